@@ -1,0 +1,55 @@
+#pragma once
+
+/* The table of operations through which Sermo sees and controls units, whatever runs them. */
+
+#include "backend/unit.h"
+#include "base/error.h"
+#include "base/pending.h"
+
+typedef enum JobVerb {
+	JOB_START,
+	JOB_STOP,
+	JOB_RELOAD,
+	JOB_RESET, /* forget a failure and the start limit */
+} JobVerb;
+
+typedef enum JobEnd {
+	JOB_FAILED,
+	JOB_DONE, /* by the init system's account, which proves nothing: read the unit's state */
+	JOB_LOST, /* the answer went missing, and the unit has no job now; it is never sent again */
+} JobEnd;
+
+typedef struct Backend Backend;
+/* A connection for a caller that may block: the loader's thread, or sermoctl. */
+typedef struct Inspector Inspector;
+
+typedef void (*UnitStateFn)(const UnitState *state, void *userdata);
+/* `why` is set for JOB_FAILED. */
+typedef void (*JobEndFn)(JobEnd end, const char *why, void *userdata);
+
+typedef struct BackendType {
+	const char *name;
+
+	/* The name as the init system spells it, such as "nginx.service"; NULL if it cannot be one. */
+	char *(*unit_name)(const char *name);
+
+	int (*inspector_open)(Inspector **ret, Error *error);
+	int (*inspect)(Inspector *inspector, const char *unit, UnitState *ret, Error *error);
+	void (*inspector_close)(Inspector *inspector);
+
+	/* Never fails: a backend keeps trying to connect, and leaves questions unanswered meanwhile. */
+	Backend *(*open)(void);
+	/* Everything pending must have been cancelled. A job that was asked for still goes out. */
+	void (*close)(Backend *backend);
+	/* Calls back with the first state and then with every change, until it is cancelled. */
+	Pending *(*watch)(Backend *backend, const char *unit, UnitStateFn changed, void *userdata);
+	/* Reads the state afresh, within a bounded time. */
+	Pending *(*query)(Backend *backend, const char *unit, UnitStateFn done, void *userdata);
+	/* Calls back when the job has ended, however long the unit's own timeouts let that take. */
+	Pending *(*run_job)(Backend *backend, const char *unit, JobVerb verb, JobEndFn done, void *userdata);
+} BackendType;
+
+/* Each implementation's own structure starts with this. */
+struct Backend {
+	const BackendType *type;
+};

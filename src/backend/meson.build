@@ -1,0 +1,4 @@
+uses = [base]
+sources = files(
+  'unit.c',
+)

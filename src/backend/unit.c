@@ -1,0 +1,34 @@
+#include "backend/unit.h"
+
+#include "base/text.h"
+
+const char *const unit_status_names[] = { "unknown", "active", "inactive", "failed", "paused", NULL };
+
+void unit_state_clear(UnitState *state) {
+	free(state->id);
+	free(state->cgroup);
+	strings_clear(&state->consists_of);
+	strings_clear(&state->bound_by);
+	*state = (UnitState){};
+}
+
+void unit_state_assign(UnitState *target, const UnitState *source) {
+	UnitState copy = *source;
+
+	copy.id = xstrdup(source->id);
+	copy.cgroup = xstrdup(source->cgroup);
+	copy.consists_of = strings_copy(&source->consists_of);
+	copy.bound_by = strings_copy(&source->bound_by);
+	unit_state_clear(target);
+	*target = copy;
+}
+
+char *unit_state_describe(const UnitState *state) {
+	if (!state->answered)
+		return xstrdup("unknown to Sermo: the init system does not answer");
+	if (!state->loaded)
+		return xformat("not loaded (%s)", state->load_state);
+	if (state->status == UNIT_FAILED && *state->result && !streq(state->result, "success"))
+		return xformat("failed (%s)", state->result);
+	return xstrdup(state->active_state);
+}

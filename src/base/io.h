@@ -1,0 +1,43 @@
+#pragma once
+
+#include <dirent.h>
+#include <sys/types.h>
+
+#include "base/buffer.h"
+#include "base/strings.h"
+
+/* Closes *fd unless it is negative, and sets it to -1. */
+void fd_close(int *fd);
+#define AUTO_CLOSE __attribute__((cleanup(fd_close)))
+
+/* MOVE() for a descriptor. */
+static inline int fd_move(int *fd) {
+	int moved = *fd;
+	*fd = -1;
+	return moved;
+}
+
+DEFINE_AUTO(DIR, closedir)
+
+/* Appends everything up to the end. -EFBIG if there is more than `limit`; that much is then kept. */
+int read_fd(int fd, size_t limit, Buffer *content);
+/* The same for a regular file. Anything else, such as a FIFO that would never end, is -EBADFD. */
+int read_file_at(int dir_fd, const char *path, size_t limit, Buffer *content);
+int read_file(const char *path, size_t limit, Buffer *content);
+int write_all(int fd, const void *data, size_t size);
+
+/* The names in a directory, in byte order, without "." and "..". */
+int list_directory(const char *path, Strings *ret);
+/* Creates the directory and any missing parent. */
+int make_directories(const char *path, mode_t mode);
+
+/* Whether `path` is `directory` or lies beneath it, by whole components. */
+bool path_is_within(const char *path, const char *directory);
+char *path_directory(const char *path);
+
+#define SEND_FDS_MAX 4
+
+/* One message with descriptors on a Unix socket. Neither call raises SIGPIPE. */
+int send_with_fds(int socket_fd, const void *data, size_t size, const int *fds, size_t n_fds, int flags);
+/* Returns the size, 0 at the end. Descriptors that did not come are -1; surplus ones are closed. */
+ssize_t receive_with_fds(int socket_fd, void *data, size_t size, int *fds, size_t n_fds, int flags);

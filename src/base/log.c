@@ -1,0 +1,71 @@
+#include "base/log.h"
+
+#define SD_JOURNAL_SUPPRESS_LOCATION
+#include <stdio.h>
+#include <systemd/sd-journal.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+#define MESSAGE_MAX 8192
+
+static const char *log_identifier;
+static bool log_verbose;
+static bool stderr_is_terminal;
+
+void log_open(const char *identifier, bool verbose) {
+	log_identifier = identifier;
+	log_verbose = verbose;
+	stderr_is_terminal = isatty(STDERR_FILENO);
+	openlog(identifier, LOG_PID, LOG_DAEMON);
+}
+
+static bool send_to_journal(int priority, const char *message, const Strings *fields) {
+	/* sd_journal_sendv() reports success when there is no journal at all. */
+	if (access("/run/systemd/journal/socket", F_OK) < 0)
+		return false;
+
+	AUTO(strings_clear) Strings all = fields ? strings_copy(fields) : (Strings){};
+	AUTO_FREE char *message_field = xformat("MESSAGE=%s", message);
+	AUTO_FREE char *priority_field = xformat("PRIORITY=%d", priority);
+	AUTO_FREE char *identifier_field = xformat("SYSLOG_IDENTIFIER=%s", log_identifier);
+	strings_add(&all, message_field);
+	strings_add(&all, priority_field);
+	strings_add(&all, identifier_field);
+
+	AUTO_FREE struct iovec *vector = xcalloc(all.count, sizeof *vector);
+	for (size_t i = 0; i < all.count; i++)
+		vector[i] = (struct iovec){ .iov_base = all.items[i], .iov_len = strlen(all.items[i]) };
+	return sd_journal_sendv(vector, (int)all.count) >= 0;
+}
+
+static bool send_to_syslog(int priority, const char *message) {
+	if (access("/dev/log", F_OK) < 0)
+		return false;
+
+	AUTO_FREE char *line = text_sanitize(message, TEXT_LINE, MESSAGE_MAX);
+	syslog(priority, "%s", line);
+	return true;
+}
+
+void log_entry(int priority, const char *message, const Strings *fields) {
+	if (priority == LOG_DEBUG && !log_verbose)
+		return;
+
+	AUTO_FREE char *clean = text_sanitize(message, TEXT_LINES, MESSAGE_MAX);
+	bool sent = log_identifier &&
+		    (send_to_journal(priority, clean, fields) || send_to_syslog(priority, clean));
+	/* Under systemd stderr is the journal again. */
+	bool wanted_here = stderr_is_terminal || (log_verbose && !getenv("JOURNAL_STREAM"));
+	if (!sent || wanted_here)
+		fprintf(stderr, "%s\n", clean);
+}
+
+void log_printf(int priority, const char *format, ...) {
+	va_list arguments;
+
+	va_start(arguments, format);
+	AUTO_FREE char *message = xvformat(format, arguments);
+	va_end(arguments);
+	log_entry(priority, message, NULL);
+}

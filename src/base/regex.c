@@ -1,0 +1,61 @@
+#include "base/regex.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#define MATCH_STEPS_MAX 5000000
+#define MATCH_HEAP_KIB_MAX 16384
+
+struct Regex {
+	const char *pattern;
+	pcre2_code *code;
+};
+
+DEFINE_AUTO(pcre2_match_data, pcre2_match_data_free)
+DEFINE_AUTO(pcre2_match_context, pcre2_match_context_free)
+
+static void destroy_code(void *code) {
+	pcre2_code_free(code);
+}
+
+int regex_compile(Arena *arena, const char *pattern, const Regex **ret, Error *error) {
+	/* As in RE2, `$` matches only at the very end. */
+	const uint32_t options =
+		PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_BACKSLASH_C;
+	PCRE2_SIZE offset;
+	int cause;
+
+	pcre2_code *code =
+		pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, options, &cause, &offset, NULL);
+	if (!code) {
+		PCRE2_UCHAR text[128];
+		pcre2_get_error_message(cause, text, sizeof text);
+		return error_set(error, -EINVAL, "invalid regular expression: %s at offset %zu", text,
+				 offset);
+	}
+	arena_adopt(arena, code, destroy_code);
+
+	Regex *regex = ARENA_NEW(arena, Regex);
+	*regex = (Regex){ .pattern = arena_strdup(arena, pattern), .code = code };
+	*ret = regex;
+	return 0;
+}
+
+const char *regex_pattern(const Regex *regex) {
+	return regex->pattern;
+}
+
+int regex_match(const Regex *regex, const char *subject, size_t size) {
+	AUTO(pcre2_match_data_free) pcre2_match_data *data = pcre2_match_data_create(1, NULL);
+	AUTO(pcre2_match_context_free) pcre2_match_context *limits = pcre2_match_context_create(NULL);
+
+	if (!data || !limits)
+		out_of_memory();
+	pcre2_set_match_limit(limits, MATCH_STEPS_MAX);
+	pcre2_set_heap_limit(limits, MATCH_HEAP_KIB_MAX);
+
+	int r = pcre2_match(regex->code, (PCRE2_SPTR)subject, size, 0, 0, data, limits);
+	if (r == PCRE2_ERROR_NOMATCH)
+		return 0;
+	return r < 0 ? -E2BIG : 1;
+}

@@ -1,0 +1,86 @@
+#include "check/check.h"
+
+#include "base/text.h"
+
+/* Leaves room in a job for the names that go with the definition. */
+#define DEFINITION_SIZE_MAX (JOB_REQUEST_MAX - 4096)
+
+static const char *const severity_names[] = { "error", "warning", NULL };
+
+static const Field common_fields[] = {
+	{ FIELD_ELSEWHERE("type"), .doc = "What to probe." },
+	{ FIELD(Check, timeout, duration), .doc = "For the whole run; by default engine.default_timeout." },
+	{ FIELD(Check, interval, duration),
+	  .doc = "Run only this often; the last result serves in between." },
+	{ FIELD(Check, optional, boolean), .doc = "A failure is a warning, and blocks no operation." },
+	{ FIELD(Check, verify, boolean), .doc = "Must also pass after a start, restart or reload." },
+	{ FIELD(Check, severity, choice), .choices = severity_names,
+	  .doc = "With `warning`, a failure does not make the service fail." },
+	{ FIELD(Check, requires, strings), .doc = "Skip this check unless those are OK." },
+	{ FIELD_LATER("bands") },
+	{ FIELD_LATER("enable_if") },
+	{ FIELD_LATER("reports") },
+	{ FIELD_LATER("skip_when_changed") },
+	{ FIELD_LATER("sla") },
+	{ FIELD_LATER("summary") },
+	{ FIELD_LATER("unit") },
+	{},
+};
+
+static const CheckType *parse_type(Parser *parser, const Node *node) {
+	const Node *name = node_get(node, "type");
+	AUTO(strings_clear) Strings known = {};
+
+	if (!name) {
+		parser_error(parser, node, "the key 'type' is required");
+		return NULL;
+	}
+	if (!parser_expect(parser, name, NODE_SCALAR))
+		return NULL;
+
+	const CheckType *found = check_type_find(name->text);
+	if (found)
+		return found;
+	if (check_type_is_planned(name->text)) {
+		AUTO_FREE char *what = xformat("the check type '%s'", name->text);
+		parser_not_built(parser, name, what);
+		return NULL;
+	}
+	for (const CheckType *const *type = check_types; *type; type++)
+		strings_add(&known, (*type)->name);
+	parser_unknown(parser, name, "check type", name->text, &known);
+	return NULL;
+}
+
+static void keep_definition(Parser *parser, const Node *node, Check *check) {
+	AUTO(buffer_clear) Buffer definition = {};
+
+	node_encode(node, &definition);
+	if (definition.size > DEFINITION_SIZE_MAX)
+		parser_error(parser, node, "the check is larger than %zu KiB", DEFINITION_SIZE_MAX / 1024);
+	check->definition = arena_copy(parser->arena, definition.data, definition.size);
+	check->definition_size = definition.size;
+	check->fingerprint = hash_bytes(definition.data, definition.size, 0);
+}
+
+bool check_parse(Parser *parser, const Node *node, const char *name, Check *check) {
+	size_t errors_before = parser->issues->n_errors;
+
+	*check = (Check){ .name = arena_strdup(parser->arena, name) };
+	if (!parser_expect(parser, node, NODE_MAP))
+		return false;
+	check->type = parse_type(parser, node);
+	if (!check->type)
+		return false;
+
+	Parser own = *parser;
+	own.secrets = &check->secrets;
+	void *config = arena_alloc(parser->arena, 1, check->type->config_size);
+	const FieldSet sets[] = { { check->type->fields, config }, { common_fields, check }, {} };
+	if (fields_parse_sets(&own, node, sets) && check->type->validate)
+		check->type->validate(&own, node, config);
+	check->config = config;
+
+	keep_definition(parser, node, check);
+	return parser->issues->n_errors == errors_before;
+}

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "base/clock.h"
+#include "base/wire.h"
+
+#define CHECK_MESSAGE_MAX 400
+#define CHECK_OUTPUT_MAX 4096
+
+/* Evidence against the target is not the same as a failure to probe it. */
+typedef enum CheckStatus {
+	CHECK_UNAVAILABLE, /* Sermo could not probe, which says nothing about the target */
+	CHECK_OK,
+	CHECK_NOT_OK,
+	CHECK_REFUSED, /* not OK, but the server is answering, and a restart would harm it */
+	CHECK_SKIPPED, /* not run, because what it requires is not OK */
+} CheckStatus;
+
+typedef enum DatumKind {
+	DATUM_TEXT,
+	DATUM_INTEGER,
+} DatumKind;
+
+typedef struct Datum {
+	char *name;
+	DatumKind kind;
+	char *text;
+	int64_t integer;
+} Datum;
+
+typedef struct Data {
+	Datum *items;
+	size_t count;
+} Data;
+
+/* Anyone may read `message` and `data`, so they hold no argument and nothing that a command printed. */
+typedef struct CheckResult {
+	CheckStatus status;
+	char *message;
+	char *output; /* what a failing command printed; for authorised eyes only */
+	Data data;
+	usec_t latency;
+} CheckResult;
+
+void check_result_clear(CheckResult *result);
+DEFINE_AUTO_CLEAR(CheckResult, check_result_clear)
+void check_result_assign(CheckResult *target, const CheckResult *source);
+
+/* The message is a short lower-case phrase that stands after the check's name. */
+void check_conclude(CheckResult *result, CheckStatus status, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Replaces an earlier datum of that name. */
+void check_add_text(CheckResult *result, const char *name, const char *text);
+void check_add_integer(CheckResult *result, const char *name, int64_t value);
+const Datum *check_find_datum(const CheckResult *result, const char *name);
+
+/* Masks every occurrence of these strings. */
+void check_result_redact(CheckResult *result, const Strings *secrets);
+
+void check_result_encode(const CheckResult *result, Buffer *message);
+/* Trusts nothing: every string is sanitised and bounded here. */
+int check_result_decode(Wire *wire, CheckResult *ret);

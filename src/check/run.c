@@ -1,0 +1,99 @@
+#include "check/run.h"
+
+#include "base/text.h"
+
+/* The two clocks are not read in one instant, so they always seem to drift a little. */
+#define SUSPEND_THRESHOLD (500 * MSEC)
+
+typedef struct Submission {
+	Pending pending;
+	Pending *job;
+	CheckDoneFn done;
+	void *userdata;
+} Submission;
+
+void check_execute(const Check *check, const CheckContext *context, CheckResult *result) {
+	usec_t suspended = clock_suspended();
+	usec_t started = clock_now();
+	CheckContext own = *context;
+
+	own.check = check->name;
+	own.timeout = check->timeout;
+	own.deadline = started + check->timeout;
+	check->type->run(check->config, &own, result);
+	result->latency = clock_now() - started;
+
+	if (result->status != CHECK_OK && clock_suspended() - suspended > SUSPEND_THRESHOLD)
+		check_conclude(result, CHECK_UNAVAILABLE, "the host was suspended during the probe");
+	check_result_redact(result, &check->secrets);
+}
+
+static void run_job(Wire *request, Buffer *reply) {
+	AUTO(arena_free) Arena *arena = arena_new();
+	AUTO(issues_clear) Issues issues = {};
+	AUTO(check_result_clear) CheckResult result = {};
+	Parser parser = { .arena = arena, .issues = &issues, .scope = "" };
+	CheckContext context = {};
+	Check check;
+
+	context.service = wire_get_text(request);
+	context.asked_at = wire_get_int(request);
+	context.main_pid = (pid_t)wire_get_int(request);
+	const char *name = wire_get_text(request);
+	usec_t timeout = wire_get_int(request);
+	const Node *definition = node_decode(arena, request);
+
+	if (!request->broken && check_parse(&parser, definition, name, &check)) {
+		check.timeout = timeout;
+		check_execute(&check, &context, &result);
+	} else {
+		check_conclude(&result, CHECK_UNAVAILABLE, "its worker could not read the definition");
+	}
+	check_result_encode(&result, reply);
+}
+
+const JobKind check_job = { .name = "check", .run = run_job };
+
+static void on_job_done(JobResult *job, void *userdata) {
+	AUTO_FREE Submission *submission = userdata;
+	AUTO(check_result_clear) CheckResult result = {};
+
+	if (job->failure || check_result_decode(&job->reply, &result) < 0) {
+		check_conclude(&result, CHECK_UNAVAILABLE, "%s",
+			       job->failure ?: "its worker sent a malformed reply");
+		result.latency = job->duration;
+	}
+	submission->done(&result, job->pace, submission->userdata);
+}
+
+static void cancel(Pending *pending) {
+	Submission *submission = CONTAINER_OF(pending, Submission, pending);
+
+	pending_cancel(&submission->job);
+	free(submission);
+}
+
+Pending *check_submit(Pool *pool, const Check *check, const CheckContext *context, Pace pace,
+		      CheckDoneFn done, void *userdata) {
+	AUTO(buffer_clear) Buffer payload = {};
+
+	wire_put_text(&payload, context->service);
+	wire_put_int(&payload, context->asked_at);
+	wire_put_int(&payload, context->main_pid);
+	wire_put_text(&payload, check->name);
+	wire_put_int(&payload, check->timeout);
+	buffer_append(&payload, check->definition, check->definition_size);
+
+	const JobRequest request = {
+		.kind = &check_job,
+		.privilege = check->type->privilege,
+		.payload = &payload,
+		.timeout = check->timeout,
+		.key = hash_text(context->service, check->fingerprint),
+		.pace = pace,
+	};
+	Submission *submission = NEW(Submission);
+	*submission = (Submission){ .pending.cancel = cancel, .done = done, .userdata = userdata };
+	submission->job = pool_submit(pool, &request, on_job_done, submission);
+	return &submission->pending;
+}

@@ -1,0 +1,177 @@
+#include "config/global.h"
+
+#include <unistd.h>
+
+#include "base/io.h"
+#include "base/text.h"
+#include "build-info.h"
+#include "config/variables.h"
+
+const char *const init_choice_names[] = { "auto", "systemd", "openrc", NULL };
+static const char *const emission_names[] = { "", "on_change", "every_cycle", NULL };
+
+DECLARE_FIELD_TYPE(directories, Directories);
+
+static const Field directory_fields[] = {
+	{ FIELD(Directory, path, string), .required = true,
+	  .doc = "Relative to the global file's directory." },
+	{ FIELD(Directory, recursive, boolean), .doc = "Also read its subdirectories." },
+	{},
+};
+
+static void parse_directory(Parser *parser, const Node *node, Directories *directories) {
+	Directory directory = {};
+
+	if (node->kind == NODE_MAP)
+		fields_parse(parser, node, directory_fields, &directory);
+	else if (node->kind != NODE_NULL && !streq(node->text, ""))
+		field_type_string.parse(parser, node, directory_fields, &directory.path);
+
+	if (directory.path && (ends_with(directory.path, ".local") || ends_with(directory.path, ".local/")))
+		parser_error(parser, node, "a .local directory holds overrides and cannot be listed");
+	else if (directory.path)
+		*ARENA_PUSH(parser->arena, *directories) = directory;
+}
+
+static void parse_directories(Parser *parser, const Node *node, const Field *field, void *target) {
+	if (node->kind != NODE_LIST) {
+		parse_directory(parser, node, target);
+		return;
+	}
+	NODE_FOR_EACH (item, node)
+		parse_directory(parser, item, target);
+}
+
+const FieldType field_type_directories = { "directory or list", parse_directories };
+
+static const Field path_fields[] = {
+	{ FIELD(PathSettings, services, directories), .doc = "Where service files are." },
+	{ FIELD(PathSettings, catalog, path), .fallback = SERMO_CATALOG_DIR, .doc = "Where profiles are." },
+	{ FIELD(PathSettings, runtime, path), .fallback = SERMO_RUNTIME_DIR,
+	  .doc = "Holds the locks and the private socket." },
+	{ FIELD(PathSettings, state, path), .fallback = SERMO_STATE_DIR, .doc = "Holds the database." },
+	{ FIELD_LATER("apps") },
+	{ FIELD_LATER("mounts") },
+	{ FIELD_LATER("networks") },
+	{ FIELD_LATER("notifiers") },
+	{ FIELD_LATER("storages") },
+	{ FIELD_LATER("templates") },
+	{ FIELD_LATER("watches") },
+	{},
+};
+
+static const Field engine_fields[] = {
+	{ FIELD(EngineSettings, backend, choice), .choices = init_choice_names, .fallback = "auto",
+	  .doc = "The init system." },
+	{ FIELD(EngineSettings, interval, duration), .fallback = "30s",
+	  .doc = "Time between a service's cycles." },
+	{ FIELD(EngineSettings, default_timeout, duration), .fallback = "10s",
+	  .doc = "How long a check may run." },
+	{ FIELD(EngineSettings, operation_timeout, duration), .fallback = "90s",
+	  .doc = "How long an operation may take, not counting the init system's own jobs." },
+	{ FIELD(EngineSettings, startup_delay, delay), .doc = "Wait before the first cycle." },
+	{ FIELD(EngineSettings, max_parallel_checks, integer), .min = 1, .max = 4096, .fallback = "8",
+	  .doc = "Checks that run at once; one that takes over 100 ms stops counting." },
+	{ FIELD(EngineSettings, max_workers, integer), .min = 1, .max = 4096, .fallback = "256",
+	  .doc = "Cap on all running checks, slow ones included." },
+	{ FIELD(EngineSettings, state_cache_size, size), .min = 1, .fallback = "2M",
+	  .doc = "SQLite's page cache." },
+	{ FIELD_LATER("access") },
+	{ FIELD_LATER("artifact_interval") },
+	{ FIELD_LATER("diagnostics") },
+	{ FIELD_LATER("diagnostics_interval") },
+	{ FIELD_LATER("events") },
+	{ FIELD_LATER("reap_own_strays") },
+	{ FIELD_LATER("retention_1d") },
+	{ FIELD_LATER("retention_1h") },
+	{ FIELD_LATER("retention_1m") },
+	{ FIELD_LATER("retention_5m") },
+	{ FIELD_LATER("retention_6h") },
+	{ FIELD_LATER("retention_events") },
+	{ FIELD_LATER("rollup_interval") },
+	{ FIELD_LATER("service_restart_notice") },
+	{ FIELD_LATER("user_lookup") },
+	{ FIELD_LATER("user_lookup_timeout") },
+	{},
+};
+
+const Field emission_fields[] = {
+	{ FIELD(EmissionSettings, events, choice), .choices = emission_names,
+	  .doc = "Whether a firing rule logs once per episode, or in every cycle." },
+	{ FIELD_LATER("notify") },
+	{},
+};
+
+static const Field global_fields[] = {
+	{ FIELD_NESTED(Settings, paths, path_fields), .doc = "Where Sermo reads and writes." },
+	{ FIELD_NESTED(Settings, engine, engine_fields), .doc = "Timing and limits of the daemon." },
+	{ FIELD_NESTED(Settings, emission, emission_fields), .doc = "How often rules log." },
+	{ FIELD_ELSEWHERE("defaults"), .doc = "What every service inherits." },
+	{ FIELD_ELSEWHERE("security"), .doc = "Admits no key." },
+	{ FIELD_LATER("notifiers") },
+	{ FIELD_LATER("notify") },
+	{ FIELD_LATER("telegram_bot") },
+	{ FIELD_LATER("watches") },
+	{ FIELD_LATER("web") },
+	{},
+};
+
+static void refuse_security_keys(Parser *parser, const Node *security) {
+	if (!parser_expect_entries(parser, security))
+		return;
+	NODE_FOR_EACH (member, security)
+		if (!node_is_extension(member))
+			parser_error(parser, member,
+				     "the safety rules always apply and cannot be configured");
+}
+
+static const char *absolute_path(Arena *arena, const char *path, const char *base) {
+	char *result = path[0] == '/' ? arena_strdup(arena, path) : arena_format(arena, "%s/%s", base, path);
+
+	for (size_t length = strlen(result); length > 1 && result[length - 1] == '/'; length--)
+		result[length - 1] = '\0';
+	return result;
+}
+
+static void complete_paths(Arena *arena, PathSettings *paths, const char *file) {
+	AUTO_FREE char *base = path_directory(file);
+
+	if (paths->services.count == 0)
+		ARENA_PUSH(arena, paths->services)->path = "services";
+	FOR_EACH (directory, paths->services)
+		directory->path = absolute_path(arena, directory->path, base);
+	paths->catalog = absolute_path(arena, paths->catalog, base);
+	paths->runtime = absolute_path(arena, paths->runtime, base);
+	paths->state = absolute_path(arena, paths->state, base);
+}
+
+Node *global_load(const Source *source, Parser *parser, const char *path, Settings *settings) {
+	AUTO_FREE char *working_directory = get_current_dir_name();
+	const char *file = absolute_path(source->arena, path ?: SERMO_CONFIG_FILE, working_directory ?: ".");
+	Node *document = streq(file, SERMO_CONFIG_FILE) ? source_read_optional(source, file)
+							: source_read(source, file);
+
+	/* `defaults` is substituted later, as a part of each service. */
+	const Variables none = { .arena = source->arena };
+	NODE_FOR_EACH (section, document)
+		if (!streq(section->key, "defaults") && !node_is_extension(section))
+			variables_substitute(&none, parser, section);
+
+	/* Once without the file, so that a key with a bad value keeps its default. */
+	fields_parse(parser, NULL, global_fields, settings);
+	fields_parse(parser, document, global_fields, settings);
+	refuse_security_keys(parser, node_get(document, "security"));
+	complete_paths(parser->arena, &settings->paths, file);
+	return document;
+}
+
+char *global_runtime_directory(const char *path) {
+	AUTO(arena_free) Arena *arena = arena_new();
+	AUTO(issues_clear) Issues ignored = {};
+	const Source source = { .arena = arena, .issues = &ignored };
+	Parser parser = { .arena = arena, .issues = &ignored, .scope = "global" };
+	Settings settings = {};
+
+	global_load(&source, &parser, path, &settings);
+	return xstrdup(settings.paths.runtime);
+}

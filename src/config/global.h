@@ -1,0 +1,70 @@
+#pragma once
+
+/* The global file, sermo.yml. */
+
+#include "config/field.h"
+#include "config/source.h"
+
+typedef enum InitChoice {
+	INIT_AUTO,
+	INIT_SYSTEMD,
+	INIT_OPENRC,
+} InitChoice;
+
+extern const char *const init_choice_names[];
+
+typedef enum Emission {
+	EMISSION_INHERITED,
+	EMISSION_ON_CHANGE,
+	EMISSION_EVERY_CYCLE,
+} Emission;
+
+typedef struct EmissionSettings {
+	Emission events;
+} EmissionSettings;
+
+extern const Field emission_fields[];
+
+typedef struct Directory {
+	const char *path;
+	bool recursive;
+} Directory;
+
+typedef struct Directories {
+	Directory *items;
+	size_t count;
+} Directories;
+
+typedef struct PathSettings {
+	Directories services;
+	const char *catalog;
+	const char *runtime;
+	const char *state;
+} PathSettings;
+
+typedef struct EngineSettings {
+	InitChoice backend;
+	usec_t interval;
+	usec_t default_timeout;
+	usec_t operation_timeout;
+	usec_t startup_delay;
+	int64_t max_parallel_checks;
+	int64_t max_workers;
+	int64_t state_cache_size;
+} EngineSettings;
+
+typedef struct Settings {
+	PathSettings paths;
+	EngineSettings engine;
+	EmissionSettings emission;
+} Settings;
+
+/*
+ * Reads the global file, the built-in one if `path` is NULL, which alone may be missing. `settings`
+ * lives in the parser's arena and is complete even after errors. Returns the file's tree, which lives
+ * in the source's, or NULL if it could not be read.
+ */
+Node *global_load(const Source *source, Parser *parser, const char *path, Settings *settings);
+
+/* Just `paths.runtime`, for a client: the default if the file cannot be read or does not say. */
+char *global_runtime_directory(const char *path);

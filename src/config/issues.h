@@ -1,0 +1,43 @@
+#pragma once
+
+/* Everything that is wrong with a configuration, collected so that one run reports it all. */
+
+#include "base/hashmap.h"
+#include "config/node.h"
+
+/* Past this many, further issues are only counted. */
+#define ISSUES_MAX 1000
+
+typedef enum Severity {
+	SEVERITY_ERROR,
+	SEVERITY_WARNING,
+} Severity;
+
+typedef struct Issue {
+	Severity severity;
+	char *scope; /* "global", or the service's name */
+	char *file;  /* empty if no file is to blame */
+	unsigned line;
+	char *message;
+	char *text; /* "FILE:LINE: MESSAGE" */
+} Issue;
+
+typedef struct Issues {
+	Issue *items;
+	size_t count;
+	size_t n_errors; /* repeats and those past the limit included */
+	size_t n_omitted;
+	Hashmap seen;
+} Issues;
+
+void issues_clear(Issues *issues);
+DEFINE_AUTO_CLEAR(Issues, issues_clear)
+
+/* A mistake in `defaults` or a profile is listed once, however many services inherit it. */
+void issues_add(Issues *issues, Severity severity, const char *scope, Where at, const char *format, ...)
+	PRINTF_LIKE(5, 6);
+
+/* By file, then line. */
+void issues_sort(Issues *issues);
+/* A line for each of the first `limit` errors, and one that counts the rest. */
+char *issues_describe_errors(const Issues *issues, size_t limit);

@@ -1,0 +1,291 @@
+#include "config/variables.h"
+
+#include <ctype.h>
+#include <glob.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/io.h"
+#include "base/text.h"
+#include "base/user.h"
+
+#define EXPANDED_SIZE_MAX ((size_t)1024 * 1024)
+#define VARIABLES_MAX 1000
+
+/* These are left in place, for a rule to fill in when it fires. */
+static const char *const run_time_names[] = {
+	"date",
+	"event",
+	"action",
+	"rule.duration",
+	"rule.window",
+	"check.name",
+	"check.type",
+	"check.metric",
+	"check.scope",
+	"check.op",
+	"check.threshold",
+	"check.value",
+	"change.path",
+	"change.app",
+	"change.library",
+	"change.level",
+	"change.old_version",
+	"change.new_version",
+	NULL,
+};
+
+static const char *const bin_directories[] = { "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin" };
+
+typedef struct Substitution {
+	const Variables *variables;
+	Parser *parser;
+	const Node *node;
+	const char *bindir; /* inside a definition, where variables do not nest; else NULL */
+	bool hidden;
+	bool failed;
+} Substitution;
+
+char *placeholders_expand(const char *text, Expander expand, void *userdata) {
+	Buffer output = {};
+
+	for (;;) {
+		const char *start = strstr(text, "${");
+		const char *end = start ? strchr(start, '}') : NULL;
+		if (!end)
+			break;
+
+		AUTO_FREE char *name = xstrndup(start + 2, end - start - 2);
+		buffer_append(&output, text, start - text);
+		if (!expand(text_trim(name), &output, userdata))
+			buffer_append(&output, start, end + 1 - start);
+		text = end + 1;
+	}
+	buffer_puts(&output, text);
+	return buffer_take(&output);
+}
+
+static Variable *find(const Variables *variables, const char *name) {
+	FOR_EACH (variable, *variables)
+		if (streq(variable->name, name))
+			return variable;
+	return NULL;
+}
+
+static void set(Variables *variables, const char *name, const char *value, bool hidden) {
+	Variable *variable = find(variables, name) ?: ARENA_PUSH(variables->arena, *variables);
+
+	*variable = (Variable){
+		.name = arena_strdup(variables->arena, name),
+		.value = arena_strdup(variables->arena, value),
+		.hidden = hidden,
+	};
+}
+
+void variables_set(Variables *variables, const char *name, const char *value) {
+	set(variables, name, value, false);
+}
+
+static void expand_environment(Substitution *substitution, const char *reference, Buffer *output) {
+	const char *fallback = strstr(reference, ":-");
+	AUTO_FREE char *name =
+		xstrndup(reference, fallback ? (size_t)(fallback - reference) : strlen(reference));
+	const char *value = getenv(name);
+
+	if (fallback && is_empty(value)) {
+		buffer_puts(output, fallback + 2);
+	} else if (value) {
+		buffer_puts(output, value);
+		substitution->hidden = true;
+	} else {
+		parser_warning(substitution->parser, substitution->node,
+			       "the environment variable %s is not set, so it counts as empty", name);
+	}
+}
+
+static void report_unknown(Substitution *substitution, const char *name) {
+	AUTO(strings_clear) Strings known = {};
+
+	substitution->failed = true;
+	if (after_prefix(name, "credential:")) {
+		parser_not_built(substitution->parser, substitution->node, "${credential:…}");
+	} else if (substitution->bindir) {
+		parser_error(substitution->parser, substitution->node,
+			     "a variable cannot use the variable '%s'; variables do not nest", name);
+	} else {
+		FOR_EACH (variable, *substitution->variables)
+			strings_add(&known, variable->name);
+		parser_unknown(substitution->parser, substitution->node, "variable", name, &known);
+	}
+}
+
+static bool expand(const char *name, Buffer *output, void *userdata) {
+	Substitution *substitution = userdata;
+	const char *reference = after_prefix(name, "env:");
+	bool usable = !substitution->bindir || streq(name, "arch") || streq(name, "os");
+	const Variable *variable = usable ? find(substitution->variables, name) : NULL;
+
+	if (output->size > EXPANDED_SIZE_MAX) {
+		parser_error(substitution->parser, substitution->node, "the value grows past 1 MiB");
+		substitution->failed = true;
+	} else if (reference) {
+		expand_environment(substitution, reference, output);
+	} else if (variable) {
+		buffer_puts(output, variable->value);
+		substitution->hidden |= variable->hidden;
+	} else if (substitution->bindir && streq(name, "bindir")) {
+		buffer_puts(output, substitution->bindir);
+	} else if (!substitution->bindir && table_index(run_time_names, name) >= 0) {
+		return false;
+	} else {
+		report_unknown(substitution, name);
+	}
+	return true;
+}
+
+void variables_substitute(const Variables *variables, Parser *parser, Node *node) {
+	NODE_FOR_EACH (child, node)
+		variables_substitute(variables, parser, child);
+	if (!node_is(node, NODE_SCALAR) || !strstr(node->text, "${"))
+		return;
+
+	Substitution substitution = { .variables = variables, .parser = parser, .node = node };
+	AUTO_FREE char *text = placeholders_expand(node->text, expand, &substitution);
+	node->text = arena_strdup(variables->arena, text);
+	node->hidden |= substitution.hidden;
+	node->spoiled |= substitution.failed;
+}
+
+static bool has_nature(const char *path, PathNature nature) {
+	struct stat status;
+
+	if (stat(path, &status) < 0)
+		return false;
+	switch (nature) {
+	case PATH_ANYTHING:
+		return true;
+	case PATH_REGULAR:
+		return S_ISREG(status.st_mode);
+	case PATH_EXECUTABLE:
+		return S_ISREG(status.st_mode) && (status.st_mode & 0111);
+	case PATH_SOCKET:
+		return S_ISSOCK(status.st_mode);
+	}
+	return false;
+}
+
+static const char *choose_match(Arena *arena, const char *pattern, PathNature nature) {
+	const char *chosen = NULL;
+	glob_t matches = {};
+
+	if (glob(pattern, 0, NULL, &matches) == 0)
+		for (size_t i = 0; i < matches.gl_pathc && !chosen; i++)
+			if (has_nature(matches.gl_pathv[i], nature))
+				chosen = arena_strdup(arena, matches.gl_pathv[i]);
+	globfree(&matches);
+	return chosen;
+}
+
+const char *candidates_choose(Arena *arena, const Strings *candidates, PathNature nature) {
+	const char *first_literal = NULL;
+
+	FOR_EACH (candidate, *candidates) {
+		if (strpbrk(*candidate, "*?[")) {
+			const char *match = choose_match(arena, *candidate, nature);
+			if (match)
+				return match;
+		} else if (has_nature(*candidate, nature)) {
+			return arena_strdup(arena, *candidate);
+		} else if (!first_literal) {
+			first_literal = *candidate;
+		}
+	}
+	return arena_strdup(arena, first_literal ?: candidates->count > 0 ? candidates->items[0] : "");
+}
+
+/* Adds the scalar's text, or with ${bindir} in it one candidate for each directory. */
+static void add_candidates(Substitution *substitution, const Node *scalar, Strings *candidates) {
+	if (!parser_expect(substitution->parser, scalar, NODE_SCALAR))
+		return;
+
+	substitution->node = scalar;
+	for (size_t i = 0; i < COUNT(bin_directories); i++) {
+		substitution->bindir = bin_directories[i];
+		AUTO_FREE char *text = placeholders_expand(scalar->text, expand, substitution);
+		if (i > 0 && streq(text, candidates->items[candidates->count - 1]))
+			return;
+		strings_add(candidates, text);
+	}
+}
+
+void variables_define(Variables *variables, Parser *parser, const Node *definition, PathNature nature) {
+	Substitution substitution = { .variables = variables, .parser = parser };
+	AUTO(strings_clear) Strings candidates = {};
+
+	if (variables->count >= VARIABLES_MAX) {
+		parser_error(parser, definition->parent, "more than %d variables", VARIABLES_MAX);
+		return;
+	}
+	if (streq(definition->key, "arch") || streq(definition->key, "os"))
+		parser_error(parser, definition, "this built-in variable cannot be redefined");
+	else if (definition->kind == NODE_MAP)
+		parser_not_built(parser, definition, "a variable that is looked up in a file");
+	else if (definition->kind == NODE_LIST && definition->count == 0)
+		parser_error(parser, definition, "the list of candidates is empty");
+	else if (definition->kind == NODE_SCALAR)
+		add_candidates(&substitution, definition, &candidates);
+	if (definition->kind == NODE_LIST)
+		NODE_FOR_EACH (item, definition)
+			add_candidates(&substitution, item, &candidates);
+
+	FOR_EACH (candidate, candidates)
+		if (streq(definition->key, "binary") && **candidate != '/')
+			parser_error(parser, definition, "every candidate must be an absolute path");
+
+	bool plain = definition->kind == NODE_SCALAR && candidates.count == 1;
+	const char *value =
+		plain ? candidates.items[0] : candidates_choose(variables->arena, &candidates, nature);
+	set(variables, definition->key, value, substitution.hidden);
+}
+
+static char *read_os_id(void) {
+	AUTO(buffer_clear) Buffer release = {};
+
+	if (read_file("/etc/os-release", 65536, &release) < 0)
+		read_file("/usr/lib/os-release", 65536, &release);
+
+	char *rest = release.data;
+	for (const char *line; (line = strsep(&rest, "\n"));) {
+		const char *value = after_prefix(line, "ID=");
+		if (!value)
+			continue;
+		value += strspn(value, "\"'");
+		char *id = xstrndup(value, strcspn(value, "\"' \r"));
+		for (char *letter = id; *letter; letter++)
+			*letter = (char)tolower((unsigned char)*letter);
+		return id;
+	}
+	return xstrdup("linux");
+}
+
+static const char *overridden(const char *name, const char *value) {
+	const char *override = getenv(name);
+	return is_empty(override) ? value : override;
+}
+
+void variables_add_host_facts(Variables *variables) {
+	struct utsname system = {};
+	uname(&system);
+
+	const char *host = overridden("SERMO_HOST", system.nodename);
+	AUTO_FREE char *first_label = xstrndup(host, strcspn(host, "."));
+	AUTO_FREE char *user = user_name(geteuid()) ?: xformat("%u", geteuid());
+	AUTO_FREE char *os = read_os_id();
+
+	variables_set(variables, "host", host);
+	variables_set(variables, "hostname", overridden("SERMO_HOSTNAME", first_label));
+	variables_set(variables, "user", overridden("SERMO_USER", user));
+	variables_set(variables, "arch", overridden("SERMO_ARCH", system.machine));
+	variables_set(variables, "os", overridden("SERMO_OS", os));
+}

@@ -1,0 +1,49 @@
+#pragma once
+
+/* `${NAME}` in string values. Text is substituted once, and what was put in is not scanned again. */
+
+#include "config/field.h"
+
+typedef struct Variable {
+	const char *name;
+	const char *value;
+	bool hidden; /* it came from the environment */
+} Variable;
+
+/* Everything in it lives in the arena. Zero but for `arena` is a valid empty set. */
+typedef struct Variables {
+	Arena *arena;
+	Variable *items;
+	size_t count;
+} Variables;
+
+/* What a path must be for a list of candidates to choose it. */
+typedef enum PathNature {
+	PATH_ANYTHING,
+	PATH_REGULAR,
+	PATH_EXECUTABLE,
+	PATH_SOCKET,
+} PathNature;
+
+/* Replaces an earlier definition. */
+void variables_set(Variables *variables, const char *name, const char *value);
+/* Evaluates one member of a `variables` mapping: a scalar, or a list of path candidates. */
+void variables_define(Variables *variables, Parser *parser, const Node *definition, PathNature nature);
+/* `host`, `hostname`, `user`, `arch` and `os`, each of which its SERMO_* environment variable overrides. */
+void variables_add_host_facts(Variables *variables);
+
+/* Substitutes in every scalar beneath `node`. With `variables->count` 0 only `${env:…}` is known. */
+void variables_substitute(const Variables *variables, Parser *parser, Node *node);
+
+/*
+ * The first candidate that exists with that nature; a glob offers its matches in sorted order. Failing
+ * that, the first that is no glob, else the first.
+ */
+const char *candidates_choose(Arena *arena, const Strings *candidates, PathNature nature);
+
+/*
+ * Copies `text` with each `${NAME}` replaced by what `expand` appends. If that returns false, the
+ * placeholder stays as it was.
+ */
+typedef bool (*Expander)(const char *name, Buffer *output, void *userdata);
+char *placeholders_expand(const char *text, Expander expand, void *userdata);

@@ -1,0 +1,4 @@
+uses = [config, systemd]
+sources = files(
+  'init.c',
+)

@@ -1,0 +1,57 @@
+build_info = configuration_data()
+build_info.set_quoted('SERMO_VERSION', meson.project_version())
+build_info.set_quoted('SERMO_SBIN_DIR', sbindir)
+build_info.set_quoted('SERMO_CONFIG_FILE', configdir / 'sermo.yml')
+build_info.set_quoted('SERMO_CATALOG_DIR', catalogdir)
+build_info.set_quoted('SERMO_STATE_DIR', statedir)
+build_info.set_quoted('SERMO_RUNTIME_DIR', runtimedir)
+configure_file(output: 'build-info.h', configuration: build_info)
+
+includes = include_directories('.')
+
+# A folder uses only those above it in this list. Each names its `sources` and what it `uses`, and
+# becomes a library that later folders, the programs and the tests refer to by the folder's name.
+foreach folder : [
+  'base',
+  'config',
+  'process',
+  'worker',
+  'backend',
+  'systemd',
+  'init',
+  'check',
+  'rule',
+  'model',
+  'store',
+  'operation',
+  'daemon',
+  'ctl',
+]
+  subdir(folder)
+  library = static_library(
+    folder,
+    sources,
+    include_directories: includes,
+    # Or base/regex.h and its like would hide the system's headers.
+    implicit_include_directories: false,
+    dependencies: uses,
+  )
+  set_variable(folder, declare_dependency(link_with: library, include_directories: includes, dependencies: uses))
+endforeach
+
+sermod = executable(
+  'sermod',
+  'daemon/main.c',
+  dependencies: daemon,
+  implicit_include_directories: false,
+  install: true,
+  install_dir: sbindir,
+)
+sermoctl = executable(
+  'sermoctl',
+  'ctl/main.c',
+  dependencies: ctl,
+  implicit_include_directories: false,
+  install: true,
+  install_dir: bindir,
+)

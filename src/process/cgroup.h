@@ -1,0 +1,25 @@
+#pragma once
+
+/* Control groups, in the hierarchy by which the init system tracks its units. */
+
+#include <sys/types.h>
+
+#include "base/alloc.h"
+
+typedef struct Pids {
+	pid_t *items;
+	size_t count;
+} Pids;
+
+/* Reads another tree in place of the mounted hierarchy from now on. */
+void cgroup_set_root(const char *root);
+
+/* Appends the members of a group such as "/system.slice/a.service" and of all beneath it. */
+int cgroup_members(const char *cgroup, Pids *members);
+int cgroup_of_process(pid_t pid, char **ret);
+
+/*
+ * Whether a process in `cgroup` belongs to someone other than the service whose group is `own` (NULL if
+ * it has none): to another unit, a container or, under systemd, a scope or user session.
+ */
+bool cgroup_is_foreign(const char *cgroup, const char *own, bool under_systemd);

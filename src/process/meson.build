@@ -1,0 +1,8 @@
+uses = [config]
+sources = files(
+  'cgroup.c',
+  'command.c',
+  'pidfile.c',
+  'proc.c',
+  'signal.c',
+)

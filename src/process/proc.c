@@ -1,0 +1,216 @@
+#include "process/proc.h"
+
+#include <limits.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/io.h"
+#include "base/text.h"
+
+#define DELETED_MARK " (deleted)"
+#define KERNEL_THREAD_FLAG 0x00200000
+#define ARGUMENTS_SIZE_MAX ((size_t)128 * 1024)
+
+/* Field numbers in /proc/PID/stat, as proc(5) counts them. */
+enum {
+	STAT_STATE = 3,
+	STAT_PPID = 4,
+	STAT_FLAGS = 9,
+	STAT_THREADS = 20,
+	STAT_START_TIME = 22,
+};
+
+static const char *proc_root = "/proc";
+
+void proc_set_root(const char *root) {
+	proc_root = root;
+}
+
+char *proc_path(pid_t pid, const char *name) {
+	return xformat("%s/%d/%s", proc_root, pid, name);
+}
+
+static int read_entry(pid_t pid, const char *name, size_t limit, Buffer *content) {
+	AUTO_FREE char *path = proc_path(pid, name);
+
+	int r = read_file(path, limit, content);
+	if (r == -ENOENT)
+		return -ESRCH;
+	return r == -EFBIG ? 0 : r;
+}
+
+int proc_read_text(pid_t pid, const char *name, size_t limit, char **ret) {
+	AUTO(buffer_clear) Buffer content = {};
+
+	int r = read_entry(pid, name, limit, &content);
+	if (r < 0)
+		return r;
+	*ret = buffer_take(&content);
+	return 0;
+}
+
+int proc_read_stat(pid_t pid, ProcessStat *ret) {
+	AUTO_FREE char *text = NULL;
+	const char *fields[STAT_START_TIME + 1] = {};
+
+	int r = proc_read_text(pid, "stat", 4096, &text);
+	if (r < 0)
+		return r;
+
+	/* The name in field 2 may itself hold blanks and parentheses. */
+	char *rest = strrchr(text, ')');
+	if (!rest || rest[1] != ' ')
+		return -EBADMSG;
+	rest += 2;
+	for (int i = STAT_STATE; i <= STAT_START_TIME; i++)
+		fields[i] = strsep(&rest, " \n") ?: "";
+
+	int64_t ppid;
+	int64_t flags;
+	int64_t n_threads;
+	int64_t start_ticks;
+	if (parse_int(fields[STAT_PPID], &ppid) < 0 || parse_int(fields[STAT_FLAGS], &flags) < 0 ||
+	    parse_int(fields[STAT_THREADS], &n_threads) < 0 ||
+	    parse_int(fields[STAT_START_TIME], &start_ticks) < 0)
+		return -EBADMSG;
+
+	char state = fields[STAT_STATE][0];
+	*ret = (ProcessStat){
+		.handle = { .pid = pid, .start_ticks = start_ticks },
+		.ppid = (pid_t)ppid,
+		/* A process whose first thread has ended shows as a zombie while the others work on. */
+		.dead = state == 'X' || (state == 'Z' && n_threads <= 1),
+		.kernel_thread = flags & KERNEL_THREAD_FLAG,
+	};
+	return 0;
+}
+
+int proc_read_arguments(pid_t pid, Strings *ret) {
+	AUTO(buffer_clear) Buffer content = {};
+	Strings arguments = {};
+
+	int r = read_entry(pid, "cmdline", ARGUMENTS_SIZE_MAX, &content);
+	if (r < 0)
+		return r;
+	/* A server that rewrites its title pads it with NULs. */
+	while (content.size > 0 && content.data[content.size - 1] == '\0')
+		buffer_truncate(&content, content.size - 1);
+	for (size_t i = 0; i < content.size; i += strlen(content.data + i) + 1)
+		strings_add(&arguments, content.data + i);
+	*ret = arguments;
+	return 0;
+}
+
+int proc_read_link(pid_t pid, const char *name, char **ret) {
+	AUTO_FREE char *path = proc_path(pid, name);
+	char target[PATH_MAX];
+
+	ssize_t length = readlink(path, target, sizeof target);
+	if (length < 0)
+		return errno == ENOENT ? -ESRCH : -errno;
+	if (length == sizeof target)
+		return -ENAMETOOLONG;
+	*ret = xstrndup(target, length);
+	return 0;
+}
+
+int pidfd_acquire(pid_t pid) {
+	int fd = (int)syscall(SYS_pidfd_open, pid, 0);
+	return fd < 0 ? -errno : fd;
+}
+
+static int parse_real_id(const char *status, const char *label, uint32_t *ret) {
+	const char *line = strstr(status, label);
+	char *end;
+
+	if (!line)
+		return -EBADMSG;
+	line += strlen(label);
+	*ret = (uint32_t)strtoul(line, &end, 10);
+	return end == line ? -EBADMSG : 0;
+}
+
+int process_read(pid_t pid, Process *ret) {
+	AUTO_FREE char *status = NULL;
+	Process process = {};
+
+	int r = proc_read_stat(pid, &process.stat);
+	if (r >= 0)
+		r = proc_read_text(pid, "status", 4096, &status);
+	if (r >= 0)
+		r = parse_real_id(status, "\nUid:", &process.uid);
+	if (r >= 0)
+		r = parse_real_id(status, "\nGid:", &process.gid);
+	if (r < 0)
+		return r;
+
+	r = proc_read_link(pid, "exe", &process.exe);
+	process.exe_denied = r < 0 && r != -ESRCH;
+	if (process.exe && ends_with(process.exe, DELETED_MARK)) {
+		process.exe[strlen(process.exe) - strlen(DELETED_MARK)] = '\0';
+		process.exe_previous = MOVE(process.exe);
+	}
+	*ret = process;
+	return 0;
+}
+
+void process_clear(Process *process) {
+	free(process->exe);
+	free(process->exe_previous);
+	*process = (Process){};
+}
+
+static int compare_pids(const void *a, const void *b) {
+	return ((const Process *)a)->stat.handle.pid - ((const Process *)b)->stat.handle.pid;
+}
+
+int process_table_read(ProcessTable *ret) {
+	AUTO(process_table_clear) ProcessTable table = {};
+	AUTO(strings_clear) Strings names = {};
+
+	int r = list_directory(proc_root, &names);
+	if (r < 0)
+		return r;
+	FOR_EACH (name, names) {
+		int64_t pid;
+		Process process;
+		if (parse_int(*name, &pid) < 0)
+			continue;
+		r = process_read((pid_t)pid, &process);
+		if (r >= 0)
+			*PUSH(table) = process;
+		else if (r != -ESRCH)
+			return r;
+	}
+	/* We exist, so an empty directory is no /proc at all. */
+	if (table.count == 0)
+		return -ENODEV;
+	qsort(table.items, table.count, sizeof(Process), compare_pids);
+	*ret = MOVE(table);
+	return 0;
+}
+
+void process_table_clear(ProcessTable *table) {
+	FOR_EACH (process, *table)
+		process_clear(process);
+	free(table->items);
+	*table = (ProcessTable){};
+}
+
+const Process *process_table_find(const ProcessTable *table, pid_t pid) {
+	const Process key = { .stat.handle.pid = pid };
+	return table->count > 0 ? bsearch(&key, table->items, table->count, sizeof key, compare_pids) : NULL;
+}
+
+char *executable_resolve(const char *path) {
+	char *resolved = realpath(path, NULL);
+	if (resolved)
+		return resolved;
+
+	/* The file may be gone while its process runs; /sbin may still be a link to /usr/sbin. */
+	AUTO_FREE char *directory = path_directory(path);
+	AUTO_FREE char *real_directory = realpath(directory, NULL);
+	if (path[0] != '/' || !real_directory || streq(real_directory, "/"))
+		return xstrdup(path);
+	return xformat("%s%s", real_directory, strrchr(path, '/'));
+}

@@ -1,0 +1,70 @@
+#pragma once
+
+/* What /proc says about processes. One that is gone gives -ESRCH; any other error is doubt. */
+
+#include <sys/types.h>
+
+#include "base/strings.h"
+
+/* A PID alone can be recycled, so whatever remembers a process remembers this. */
+typedef struct ProcessHandle {
+	pid_t pid;
+	uint64_t start_ticks;
+} ProcessHandle;
+
+typedef struct ProcessHandles {
+	ProcessHandle *items;
+	size_t count;
+} ProcessHandles;
+
+typedef struct ProcessStat {
+	ProcessHandle handle;
+	pid_t ppid;
+	bool dead; /* a zombie */
+	bool kernel_thread;
+} ProcessStat;
+
+typedef struct Process {
+	ProcessStat stat;
+	uid_t uid; /* real */
+	gid_t gid;
+	char *exe;          /* NULL if unresolved: unreadable, or deleted since it started */
+	char *exe_previous; /* where a deleted executable used to be */
+	bool exe_denied;    /* unresolved because we may not look */
+} Process;
+
+typedef struct ProcessTable {
+	Process *items;
+	size_t count;
+} ProcessTable;
+
+/* Reads another tree in place of /proc from now on. */
+void proc_set_root(const char *root);
+char *proc_path(pid_t pid, const char *name);
+
+static inline bool handle_equals(ProcessHandle a, ProcessHandle b) {
+	return a.pid == b.pid && a.start_ticks == b.start_ticks;
+}
+
+int proc_read_stat(pid_t pid, ProcessStat *ret);
+/* A file under /proc/PID, cut off at `limit` bytes. */
+int proc_read_text(pid_t pid, const char *name, size_t limit, char **ret);
+/* These two can block on a process that is stuck in the kernel. */
+int proc_read_arguments(pid_t pid, Strings *ret);
+int proc_read_link(pid_t pid, const char *name, char **ret);
+
+/* A descriptor that becomes readable when that very process exits, or a negative errno. */
+int pidfd_acquire(pid_t pid);
+
+int process_read(pid_t pid, Process *ret);
+void process_clear(Process *process);
+DEFINE_AUTO_CLEAR(Process, process_clear)
+
+/* Every process, zombies included, in the order of their PIDs. */
+int process_table_read(ProcessTable *ret);
+void process_table_clear(ProcessTable *table);
+DEFINE_AUTO_CLEAR(ProcessTable, process_table_clear)
+const Process *process_table_find(const ProcessTable *table, pid_t pid);
+
+/* A configured path as /proc/PID/exe would show it: symbolic links resolved, as far as they exist. */
+char *executable_resolve(const char *path);

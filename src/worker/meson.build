@@ -1,0 +1,7 @@
+uses = [process]
+sources = files(
+  'fork-server.c',
+  'pool.c',
+  'serve.c',
+  'worker.c',
+)

@@ -1,0 +1,2 @@
+uses = [ctl]
+sources = []

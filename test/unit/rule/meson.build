@@ -1,0 +1,2 @@
+uses = [rule]
+sources = []

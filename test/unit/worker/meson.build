@@ -1,0 +1,2 @@
+uses = [worker]
+sources = []
