@@ -57,6 +57,16 @@ configdir = prefix / get_option('sysconfdir') / 'sermo'
 catalogdir = datadir / 'sermo/catalog'
 statedir = prefix / get_option('localstatedir') / 'lib/sermo'
 runtimedir = '/run/sermo'
+installed_paths = {
+  'bindir': bindir,
+  'sbindir': sbindir,
+  'configdir': configdir,
+  'statedir': statedir,
+  'runtimedir': runtimedir,
+}
+if prefix != '/usr'
+  warning('The system bus and polkit read their policies from /usr/share only; see docs/install.md.')
+endif
 
 libsystemd = dependency('libsystemd', version: '>= 246')
 libyaml = dependency('yaml-0.1')
@@ -68,3 +78,12 @@ threads = dependency('threads')
 
 subdir('src')
 subdir('test')
+subdir('catalog')
+subdir('dbus')
+subdir('units')
+
+# install_data() would overwrite the administrator's file, so it only provides the copy to compare with.
+default_config = files('examples/sermo.yml')
+install_data(default_config, install_dir: datadir / 'doc/sermo')
+meson.add_install_script('tools/lib/install-config', default_config, configdir)
+meson.add_install_script('tools/lib/activate')

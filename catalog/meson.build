@@ -1,0 +1,3 @@
+install_data('journal/sermo.catalog', install_dir: prefix / 'lib/systemd/catalog')
+# sermod refuses a profile that anyone but root can write, whatever its mode was in the checkout.
+install_subdir('services', install_dir: catalogdir, install_mode: 'rw-r--r--')

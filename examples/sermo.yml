@@ -1,0 +1,66 @@
+## Sermo's global settings. Every key is optional, and shown with its default unless marked as an example.
+## To set one, remove the "#" before it and before the keys above it that it belongs to.
+##
+## Each service has a file of its own in services/, beside this one. This is a whole services/nginx.yml:
+##
+##   uses: nginx
+##
+## After an edit, run `sermoctl config validate`, then `sermoctl daemon reload`.
+
+#engine:
+#  ## The init system: auto or systemd.
+#  backend: auto
+#  ## Time between two rounds of a service's checks. A service can set its own `interval`.
+#  interval: 30s
+#  ## How long a check may run, unless it sets its own `timeout`.
+#  default_timeout: 10s
+#  ## How long a start, stop, restart or reload may take. Time in systemd's own jobs does not count.
+#  operation_timeout: 90s
+#  ## Wait this long after sermod starts before checking anything.
+#  startup_delay: 0
+#  ## Checks that run at once. One that takes over 100 ms stops counting here.
+#  max_parallel_checks: 8
+#  ## Cap on all running checks, slow ones included.
+#  max_workers: 256
+#  ## Memory for the database's page cache.
+#  state_cache_size: 2M
+
+## What every service inherits. A profile or a service file can override each key.
+#defaults:
+#  ## If true, automatic actions are reported and not carried out.
+#  dry_run: false
+#  ## Limits on automatic actions. They never hold back an operator.
+#  policy:
+#    ## Least time between two automatic actions on one service.
+#    cooldown: 5m
+#    ## Example: at most three in any hour. By default there is no such limit.
+#    max_actions: 3
+#    max_actions_window: 1h
+#    ## Example: a gap that grows while the service keeps failing. By default it does not grow.
+#    backoff: {initial: 1m, factor: 2, max: 30m}
+#  ## Example: how long a condition must hold, for rules with no `for` or `within`. By default they fire
+#  ## at once.
+#  rule_window: {cycles: 3}
+#  ## How long an alert's condition must stay false before the alert is over.
+#  clear_window: {duration: 5m}
+#  stop_policy:
+#    ## How long processes may outlive their unit's stop before they are reported as orphans.
+#    graceful_timeout: 30s
+#  ## Example: values that any service can use, this one as ${site}.
+#  variables:
+#    site: www.example.org
+
+#emission:
+#  ## When a firing rule logs: on_change (once per episode) or every_cycle.
+#  events: on_change
+
+## The two directories that sermod writes to cannot be changed by a reload.
+#paths:
+#  ## Where service files are: a directory or a list of them, relative to this file.
+#  services: services
+#  ## The profiles that `uses` refers to.
+#  catalog: /usr/share/sermo/catalog
+#  ## Locks, and the socket that serves sermoctl when the system bus is down.
+#  runtime: /run/sermo
+#  ## The database: events, cooldowns, pauses and panic mode.
+#  state: /var/lib/sermo
