@@ -1,2 +1,22 @@
-uses = [base]
-sources = []
+uses = [init, process, jansson]
+sources = files(
+  'agent.c',
+  'child.c',
+  'client.c',
+  'config.c',
+  'failure.c',
+  'help.c',
+  'inspect.c',
+  'invocation.c',
+  'json.c',
+  'lock.c',
+  'monitor.c',
+  'operate.c',
+  'output.c',
+  'overview.c',
+  'progress.c',
+  'render.c',
+  'status.c',
+  'table.c',
+  'verbs.c',
+)

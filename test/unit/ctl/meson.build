@@ -1,2 +1,6 @@
 uses = [ctl]
-sources = []
+sources = files(
+  'invocation.c',
+  'json.c',
+  'render.c',
+)

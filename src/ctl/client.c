@@ -1,0 +1,270 @@
+#include "ctl/client.h"
+
+#include <unistd.h>
+
+#include "base/buffer.h"
+#include "base/quantity.h"
+#include "base/text.h"
+#include "build-info.h"
+#include "config/global.h"
+#include "ctl/output.h"
+#include "ctl/verbs.h"
+
+#define QUICK_TIMEOUT (2 * SECOND)
+#define ACTIVATION_TIMEOUT (25 * SECOND)
+/* Lets the daemon's own timeout, which can say more, arrive before ours. */
+#define REPLY_MARGIN (5 * SECOND)
+
+#define DRIVER_NAME "org.freedesktop.DBus"
+#define DRIVER_PATH "/org/freedesktop/DBus"
+
+DEFINE_AUTO(sd_bus_message, sd_bus_message_unref)
+DEFINE_AUTO(sd_bus_slot, sd_bus_slot_unref)
+
+static const struct {
+	const char *name;
+	int code;
+} error_codes[] = {
+	{ BUS_NAME ".Error.NoSuchService", -ENOENT },
+	{ BUS_NAME ".Error.InvalidConfiguration", -ENOEXEC },
+	/* A reload took the service away after we had found it. */
+	{ SD_BUS_ERROR_UNKNOWN_OBJECT, -ENOENT },
+	{ SD_BUS_ERROR_ACCESS_DENIED, -EACCES },
+	{ SD_BUS_ERROR_INTERACTIVE_AUTHORIZATION_REQUIRED, -EACCES },
+	{ SD_BUS_ERROR_INVALID_ARGS, -EINVAL },
+	{ SD_BUS_ERROR_SERVICE_UNKNOWN, -ENOTCONN },
+	{ SD_BUS_ERROR_NAME_HAS_NO_OWNER, -ENOTCONN },
+	/* Calls carry no timeout of sd-bus's, so this too means that the other side has gone. */
+	{ SD_BUS_ERROR_NO_REPLY, -ECONNRESET },
+	{ SD_BUS_ERROR_DISCONNECTED, -ECONNRESET },
+};
+
+PRINTF_LIKE(3, 4) static int set_failure(Client *client, int code, const char *format, ...) {
+	va_list arguments;
+
+	va_start(arguments, format);
+	replace_string(&client->failure, xvformat(format, arguments));
+	va_end(arguments);
+	return code;
+}
+
+void client_clear(Client *client) {
+	agent_stop(&client->agent);
+	/* Not flushed: every call was waited for, and a frozen peer would hold us forever. */
+	sd_bus_close_unref(client->bus);
+	free(client->peer);
+	free(client->failure);
+	json_decref(client->manager);
+	free(client->service_path);
+	json_decref(client->service);
+	*client = (Client){};
+}
+
+usec_t client_patience(const Invocation *invocation) {
+	if (invocation->verb->waits)
+		return MAX(invocation->timeout, QUICK_TIMEOUT);
+	return invocation->timeout ?: invocation->verb->patience ?: QUICK_TIMEOUT;
+}
+
+usec_t client_operation_wait(const Client *client) {
+	return client->invocation->timeout ?: get_int(client->service, "OperationTimeoutUSec") + REPLY_MARGIN;
+}
+
+static int keep_reply(sd_bus_message *reply, void *userdata, sd_bus_error *error) {
+	*(sd_bus_message **)userdata = sd_bus_message_ref(reply);
+	return 1;
+}
+
+/* sd_bus_call() would hold signals back until the reply, and report a lost peer like a timeout. */
+static int await_reply(sd_bus *bus, sd_bus_message *request, usec_t timeout, sd_bus_message **reply) {
+	AUTO(sd_bus_slot_unref) sd_bus_slot *slot = NULL;
+	usec_t deadline = clock_now() + timeout;
+
+	int r = sd_bus_call_async(bus, &slot, request, keep_reply, reply, UINT64_MAX);
+	while (!*reply && (r >= 0 || r == -EINTR)) {
+		usec_t left = deadline - clock_now();
+
+		r = sd_bus_process(bus, NULL);
+		if (!*reply && left <= 0)
+			return -ETIMEDOUT;
+		if (r == 0)
+			r = sd_bus_wait(bus, (uint64_t)left);
+	}
+	return *reply ? 0 : r;
+}
+
+static int exchange(Client *client, sd_bus_message *request, usec_t timeout, json_t **ret) {
+	AUTO(sd_bus_message_unref) sd_bus_message *reply = NULL;
+
+	int r = await_reply(client->bus, request, timeout, &reply);
+	if (r == -ETIMEDOUT)
+		return set_failure(client, r, "no answer within %s", format_duration(timeout).text);
+	if (r < 0)
+		return set_failure(client, -ECONNRESET, "%s", errno_text(r));
+
+	const sd_bus_error *error = sd_bus_message_get_error(reply);
+	if (error) {
+		r = -EIO;
+		for (size_t i = 0; i < COUNT(error_codes); i++)
+			if (streq(error->name, error_codes[i].name))
+				r = error_codes[i].code;
+		return set_failure(client, r, "%s", error->message ?: error->name);
+	}
+
+	replace_string(&client->peer, xstrdup(sd_bus_message_get_sender(reply)));
+	r = ret ? message_to_json(reply, ret) : 0;
+	return r < 0 ? set_failure(client, -EIO, "cannot read sermod's answer: %s", errno_text(r)) : 0;
+}
+
+static int new_request(Client *client, const char *path, const char *interface, const char *method,
+		       sd_bus_message **ret) {
+	const char *destination = streq(path, DRIVER_PATH) ? DRIVER_NAME : BUS_NAME;
+
+	return sd_bus_message_new_method_call(client->bus, ret, client->private_socket ? NULL : destination,
+					      path, interface, method);
+}
+
+static int call_at(Client *client, const char *path, const Call *call, json_t **ret, const char *types,
+		   va_list arguments) {
+	AUTO(sd_bus_message_unref) sd_bus_message *request = NULL;
+	const Invocation *invocation = client->invocation;
+	bool prompts = call->may_prompt && !invocation->no_ask_password;
+
+	int r = new_request(client, path, call->interface ?: MANAGER_INTERFACE, call->method, &request);
+	if (r >= 0)
+		r = sd_bus_message_appendv(request, types, arguments);
+	if (r >= 0)
+		r = sd_bus_message_set_allow_interactive_authorization(request, prompts);
+	if (r < 0)
+		return set_failure(client, r == -ENOTCONN ? -ECONNRESET : -EIO, "cannot call %s: %s",
+				   call->method, errno_text(r));
+
+	if (prompts && !client->private_socket && client->agent.pid == 0)
+		client->agent = agent_start();
+	usec_t usual = call->may_prompt ? invocation->timeout ?: PROMPT_TIMEOUT : client_patience(invocation);
+	return exchange(client, request, call->timeout ?: usual, ret);
+}
+
+static int call_object(Client *client, const char *path, const Call *call, json_t **ret, const char *types,
+		       ...) {
+	va_list arguments;
+
+	va_start(arguments, types);
+	int r = call_at(client, path, call, ret, types, arguments);
+	va_end(arguments);
+	return r;
+}
+
+int client_call(Client *client, const Call *call, json_t **ret, const char *types, ...) {
+	const char *path = streq(call->interface, SERVICE_INTERFACE) ? client->service_path : MANAGER_PATH;
+	va_list arguments;
+
+	va_start(arguments, types);
+	int r = call_at(client, path, call, ret, types, arguments);
+	va_end(arguments);
+	return r;
+}
+
+/* Starting the daemon is a step of its own, because it may take longer than a question should. */
+static int activate(Client *client) {
+	const Invocation *invocation = client->invocation;
+	const Call has_owner = { "NameHasOwner", DRIVER_NAME,
+				 MIN(client_patience(invocation), QUICK_TIMEOUT) };
+	AUTO_JSON json_t *reply = NULL;
+
+	if (call_object(client, DRIVER_PATH, &has_owner, &reply, "s", BUS_NAME) < 0)
+		return set_failure(client, -ENOTCONN, "the system bus does not answer");
+	if (json_is_true(json_array_get(reply, 0)))
+		return 0;
+
+	bool limited = invocation->timeout || invocation->verb->patience;
+	const Call start = { "StartServiceByName", DRIVER_NAME, limited ? 0 : ACTIVATION_TIMEOUT };
+	int r = call_object(client, DRIVER_PATH, &start, NULL, "su", BUS_NAME, 0);
+	if (r == -ENOTCONN)
+		return set_failure(client, r, "it is not on the system bus");
+	if (r < 0)
+		return set_failure(client, -ENOTCONN, "it did not start (%s)", client->failure);
+	return 0;
+}
+
+static int connect_system_bus(Client *client) {
+	if (sd_bus_open_system(&client->bus) < 0)
+		return set_failure(client, -ENOTCONN, "there is no system bus");
+	return activate(client);
+}
+
+/* Any byte of a D-Bus address may be escaped, and many have to be. */
+static char *socket_address(const char *path) {
+	Buffer address = {};
+
+	buffer_puts(&address, "unix:path=");
+	for (const char *byte = path; *byte; byte++)
+		buffer_printf(&address, "%%%02x", (unsigned char)*byte);
+	return buffer_take(&address);
+}
+
+static int connect_private_socket(Client *client, const char *runtime) {
+	AUTO_FREE char *path = xformat("%s/bus", runtime);
+	AUTO_FREE char *address = socket_address(path);
+
+	client->bus = sd_bus_close_unref(client->bus);
+	client->private_socket = true;
+	int r = sd_bus_new(&client->bus);
+	if (r >= 0)
+		r = sd_bus_set_address(client->bus, address);
+	if (r >= 0)
+		r = sd_bus_start(client->bus);
+	if (r >= 0)
+		return 0;
+
+	AUTO_FREE char *cause = r == -ENOENT || r == -ECONNREFUSED
+					? xformat("nothing listens on %s", path)
+					: xformat("%s cannot be opened: %s", path, errno_text(r));
+	if (client->failure)
+		return set_failure(client, -ENOTCONN, "%s, and %s", client->failure, cause);
+	return set_failure(client, -ENOTCONN, "%s", cause);
+}
+
+int client_refresh(Client *client) {
+	const Call get_all = { "GetAll", "org.freedesktop.DBus.Properties" };
+	json_t **properties = client->service_path ? &client->service : &client->manager;
+	AUTO_JSON json_t *reply = NULL;
+
+	int r = call_object(client, client->service_path ?: MANAGER_PATH, &get_all, &reply, "s",
+			    client->service_path ? SERVICE_INTERFACE : MANAGER_INTERFACE);
+	if (r < 0)
+		return r;
+	json_decref(*properties);
+	*properties = json_incref(json_array_get(reply, 0));
+	return 0;
+}
+
+int client_open(Client *client, const Invocation *invocation) {
+	AUTO_FREE char *runtime = global_runtime_directory(invocation->config);
+
+	client->invocation = invocation;
+	/* A slip in the path would otherwise lead to the host's own daemon without a word. */
+	if (invocation->config && access(invocation->config, R_OK) < 0)
+		warning("cannot read %s: %s; assuming the runtime directory %s", invocation->config,
+			errno_text(errno), runtime);
+
+	bool other_instance = invocation->config && !streq(runtime, SERMO_RUNTIME_DIR);
+	if (other_instance || connect_system_bus(client) < 0) {
+		int r = connect_private_socket(client, runtime);
+		if (r < 0)
+			return r;
+	}
+	return client_refresh(client);
+}
+
+int client_open_service(Client *client, const Invocation *invocation) {
+	AUTO_JSON json_t *reply = NULL;
+
+	int r = client_open(client, invocation);
+	if (r >= 0)
+		r = client_call(client, &(Call){ "GetService" }, &reply, "s", invocation->operand);
+	if (r < 0)
+		return r;
+	client->service_path = xstrdup(get_text_at(reply, 0));
+	return client_refresh(client);
+}

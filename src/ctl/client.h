@@ -1,0 +1,64 @@
+#pragma once
+
+/*
+ * A connection to sermod. What fails here leaves its cause in `failure` and returns one of:
+ *
+ *   -ENOTCONN    there is no daemon to talk to       -EACCES   not authorised
+ *   -ETIMEDOUT   it did not answer in time           -ENOENT   no such service
+ *   -ECONNRESET  it, or the bus, left meanwhile      -EINVAL   it refused an argument
+ *   -EIO         anything else                       -ENOEXEC  its new configuration is invalid
+ */
+
+#include "ctl/agent.h"
+#include "ctl/invocation.h"
+#include "ctl/json.h"
+
+#define BUS_NAME "org.sermo.Manager1"
+#define MANAGER_PATH "/org/sermo/Manager1"
+#define MANAGER_INTERFACE "org.sermo.Manager1"
+#define SERVICE_INTERFACE "org.sermo.Manager1.Service"
+
+/* Time enough to type a password. */
+#define PROMPT_TIMEOUT (90 * SECOND)
+
+typedef struct Client {
+	const Invocation *invocation;
+	sd_bus *bus;
+	bool private_socket;
+	char *peer; /* the daemon's unique name on the system bus */
+	ProcessHandle agent;
+	char *failure;
+
+	json_t *manager; /* its properties */
+	char *service_path;
+	json_t *service; /* the properties of the service that the invocation names */
+} Client;
+
+void client_clear(Client *client);
+DEFINE_AUTO_CLEAR(Client, client_clear)
+
+/* Connects, which may start the daemon, and fills `manager`. */
+int client_open(Client *client, const Invocation *invocation);
+/* The same, and also finds the service that is the invocation's operand and fills `service`. */
+int client_open_service(Client *client, const Invocation *invocation);
+/* Reads `service` again, or `manager` if no service was opened. */
+int client_refresh(Client *client);
+
+typedef struct Call {
+	const char *method;
+	const char *interface; /* the manager's if NULL; SERVICE_INTERFACE goes to the service's object */
+	usec_t timeout;        /* client_patience() if 0 */
+	bool may_prompt;       /* for a password; the default timeout then leaves time to type it */
+} Call;
+
+/* `ret`, which may be NULL, gets the reply's arguments. Signals are dispatched meanwhile. */
+int client_call(Client *client, const Call *call, json_t **ret, const char *types, ...);
+/* How long one quick answer may take. */
+usec_t client_patience(const Invocation *invocation);
+/* How long to wait for something that takes as long as an operation of the service. */
+usec_t client_operation_wait(const Client *client);
+
+/* The name by which the service was configured, even if an alias was given. */
+static inline const char *client_service_name(const Client *client) {
+	return get_text(client->service, "Name");
+}

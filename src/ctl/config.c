@@ -1,0 +1,67 @@
+#include <unistd.h>
+
+#include "base/io.h"
+#include "build-info.h"
+#include "ctl/failure.h"
+#include "ctl/output.h"
+#include "ctl/verbs.h"
+
+/* One beside us comes first, so that a build tree validates with its own. */
+static char *find_sermod(void) {
+	AUTO_FREE char *self = realpath("/proc/self/exe", NULL);
+
+	if (self) {
+		AUTO_FREE char *directory = path_directory(self);
+		AUTO_FREE char *beside = xformat("%s/sermod", directory);
+		if (access(beside, X_OK) == 0)
+			return MOVE(beside);
+	}
+	return xstrdup(SERMO_SBIN_DIR "/sermod");
+}
+
+/* Only sermod knows the check types, and with them come the libraries that we do not link. */
+int run_config_validate(const Invocation *invocation) {
+	AUTO_FREE char *sermod = find_sermod();
+	AUTO(strings_clear) Strings argv = {};
+
+	strings_add(&argv, sermod);
+	strings_add(&argv, "validate");
+	if (invocation->config) {
+		strings_add(&argv, "--config");
+		strings_add(&argv, invocation->config);
+	}
+	if (invocation->backend) {
+		strings_add(&argv, "--backend");
+		strings_add(&argv, invocation->backend);
+	}
+	if (invocation->json)
+		strings_add(&argv, "--json");
+	if (invocation->quiet)
+		strings_add(&argv, "--quiet");
+
+	execv(sermod, argv.items);
+	return fail(EXIT_ERROR, "cannot run %s, which does the validating: %s", sermod, errno_text(errno));
+}
+
+int run_daemon_reload(const Invocation *invocation) {
+	AUTO(client_clear) Client client = {};
+
+	int r = client_open(&client, invocation);
+	if (r >= 0)
+		r = client_call(&client, &(Call){ "Reload", .may_prompt = true }, NULL, "");
+	if (r == -ENOEXEC) {
+		fail(EXIT_CONFIG, "the new configuration is invalid, so the old one keeps running:\n%s",
+		     client.failure);
+		hint("correct that, test it with 'sermoctl config validate', and reload again");
+		return EXIT_CONFIG;
+	}
+	if (r < 0)
+		return report_failure(&client, r);
+
+	AUTO_JSON json_t *document = json_pack("{sbsI}", "ok", true, "pid", get_int(client.manager, "PID"));
+	if (invocation->json)
+		print_json(document);
+	else if (!invocation->quiet)
+		print(STYLE_PLAIN, "sermod reloaded its configuration\n");
+	return EXIT_OK;
+}

@@ -1,0 +1,89 @@
+#include "ctl/failure.h"
+
+#include "base/io.h"
+#include "base/text.h"
+#include "build-info.h"
+#include "ctl/output.h"
+#include "ctl/verbs.h"
+
+char *similar_service(Client *client) {
+	Nearest nearest = { .word = client->invocation->operand };
+	AUTO_FREE char *as_unit = xformat("%s.service", nearest.word);
+	AUTO_JSON json_t *reply = NULL;
+
+	if (client_call(client, &(Call){ "ListServices" }, &reply, "") < 0)
+		return NULL;
+
+	const json_t *services = json_array_get(reply, 0);
+	for (size_t i = 0; i < json_array_size(services); i++) {
+		const char *name = get_text_at(json_array_get(services, i), 0);
+		const char *unit = get_text_at(json_array_get(services, i), 2);
+
+		/* Hands that are used to systemctl type the unit's name. */
+		if (streq(unit, nearest.word) || streq(unit, as_unit))
+			return xstrdup(name);
+		nearest_offer(&nearest, name);
+	}
+	/* Any two very short names are only a slip apart. */
+	bool plausible = nearest_is_close(&nearest) && nearest.distance < strlen(nearest.word);
+	return plausible ? xstrdup(nearest.best) : NULL;
+}
+
+void hint_configure(const Invocation *invocation) {
+	AUTO_FREE char *directory = path_directory(invocation->config ?: SERMO_CONFIG_FILE);
+
+	hint("to supervise a service, write a file for it in %s/services and run 'sermoctl daemon reload'",
+	     directory);
+}
+
+static int report_unknown_service(Client *client) {
+	const char *name = client->invocation->operand;
+	AUTO_FREE char *similar = similar_service(client);
+
+	if (similar)
+		return fail(EXIT_ERROR, "no service '%s' is configured; did you mean '%s'?", name, similar);
+	fail(EXIT_ERROR, "no service '%s' is configured", name);
+	hint_configure(client->invocation);
+	return EXIT_ERROR;
+}
+
+static int report_denial(const Client *client) {
+	const Verb *verb = client->invocation->verb;
+
+	if (!verb->action || !client->manager)
+		return fail(EXIT_DENIED, "not authorised: %s", client->failure);
+
+	fail(EXIT_DENIED, "not authorised: '%s' needs root or the polkit action %s", verb->name,
+	     verb->action);
+	if (client->private_socket)
+		hint("polkit has no say on sermod's private socket; run it as root or as sermod's own user");
+	else
+		hint("run it with sudo, or have a polkit rule grant you that action");
+	return EXIT_DENIED;
+}
+
+int report_failure(Client *client, int code) {
+	switch (code) {
+	case -ENOTCONN:
+		fail(EXIT_ERROR, "cannot reach sermod: %s", client->failure);
+		hint("'sermoctl config validate' and 'systemctl status sermod' may say why it is not "
+		     "running");
+		return EXIT_ERROR;
+	case -ETIMEDOUT:
+		fail(EXIT_ERROR, "sermod gave %s", client->failure);
+		hint("allow it more time with --timeout, or see 'systemctl status sermod'");
+		return EXIT_ERROR;
+	case -ECONNRESET:
+		fail(EXIT_ERROR, "lost the connection to sermod");
+		hint("try again; 'journalctl -u sermod' shows whether it was restarted");
+		return EXIT_ERROR;
+	case -EACCES:
+		return report_denial(client);
+	case -EINVAL:
+		return fail(EXIT_USAGE, "%s", client->failure);
+	default:
+		if (code == -ENOENT && client->invocation->operand)
+			return report_unknown_service(client);
+		return fail(EXIT_ERROR, "%s", client->failure);
+	}
+}

@@ -1,0 +1,225 @@
+#include "ctl/invocation.h"
+
+#include "base/quantity.h"
+#include "base/text.h"
+#include "ctl/verbs.h"
+
+#define EVENTS_LIMIT_MAX 10000
+
+static int parse_switch(const char *text, void *target, Error *error) {
+	*(bool *)target = true;
+	return 0;
+}
+
+static int parse_path(const char *text, void *target, Error *error) {
+	if (!*text)
+		return error_set(error, -EINVAL, "it must not be empty");
+	*(const char **)target = text;
+	return 0;
+}
+
+static int parse_text(const char *text, void *target, Error *error) {
+	if (!text_is_clean(text))
+		return error_set(error, -EINVAL, "expected one line of UTF-8 text");
+	return parse_path(text, target, error);
+}
+
+static int parse_backend(const char *text, void *target, Error *error) {
+	static const char *const names[] = { "auto", "systemd", "openrc", "none", NULL };
+
+	if (table_index(names, text) < 0)
+		return error_set(error, -EINVAL, "expected auto, systemd or none");
+	*(const char **)target = text;
+	return 0;
+}
+
+static int parse_span(const char *text, void *target, Error *error) {
+	int r = parse_duration(text, target, error);
+
+	if (r >= 0 && *(usec_t *)target == 0)
+		return error_set(error, -EINVAL, "it must be longer than zero");
+	return r;
+}
+
+static int parse_limit(const char *text, void *target, Error *error) {
+	int64_t *limit = target;
+
+	if (parse_int(text, limit) < 0 || *limit < 1 || *limit > EVENTS_LIMIT_MAX)
+		return error_set(error, -EINVAL, "expected a number from 1 to %d", EVENTS_LIMIT_MAX);
+	return 0;
+}
+
+#define INTO(member, parser) .offset = offsetof(Invocation, member), .parse = parse_##parser
+
+const Flag flags[] = {
+	{ "--config", .value = "PATH", INTO(config, path),
+	  .doc = "The global file of the daemon to talk to" },
+	{ "--backend", .value = "NAME", INTO(backend, backend),
+	  .doc = "The init system to ask: auto, systemd or none" },
+	{ "--json", INTO(json, switch), .doc = "Print one JSON document" },
+	{ "--quiet", "-q", INTO(quiet, switch), .doc = "Print no progress, confirmations or hints" },
+	{ "--timeout", .value = "DURATION", INTO(timeout, span),
+	  .doc = "How long to wait; it never cancels an operation" },
+	{ "--no-ask-password", INTO(no_ask_password, switch), .doc = "Never prompt for authorisation" },
+	{ "--version", "-V", INTO(version, switch), .doc = "Show the version" },
+	{ "--help", "-h", INTO(help, switch), .doc = "Show help, also for one command" },
+	{ "--name", .value = "NAME", INTO(name, text), .bit = FLAG_NAME,
+	  .doc = "Tells this lock from the service's other locks" },
+	{ "--reason", .value = "TEXT", INTO(reason, text), .bit = FLAG_REASON,
+	  .doc = "Shown to whoever the lock holds back" },
+	{ "--ttl", .value = "DURATION", INTO(ttl, span), .bit = FLAG_TTL,
+	  .doc = "When the lock expires at the latest, such as 30m or 2h" },
+	{ "--limit", .value = "N", INTO(limit, limit), .bit = FLAG_LIMIT,
+	  .doc = "How many events to show (50)" },
+	{},
+};
+
+static const char *const later_flags[] = {
+	"-H",        "-M",       "--apply", "--before",     "--confirm",  "--cost",   "--dir",
+	"--exclude", "--follow", "--force", "--from",       "--generate", "--hash",   "--kill-blockers",
+	"--lazy",    "--long",   "--month", "--no-cascade", "--notify",   "--series", "--since",
+	"--stdin",   "--to",     "--write", NULL,
+};
+
+/* What the first pass over argv finds, before the verb is known. */
+typedef struct Words {
+	char **items;
+	size_t count;
+	char **after_dashes; /* NULL without a "--" */
+	unsigned flags;
+} Words;
+
+static void words_clear(Words *words) {
+	free(words->items);
+}
+DEFINE_AUTO_CLEAR(Words, words_clear)
+
+static int refuse_flag(const char *name, Error *error) {
+	Nearest nearest = { .word = name };
+
+	if (table_index(later_flags, name) >= 0)
+		return error_set(error, -EOPNOTSUPP, "%s is not supported by this version of Sermo", name);
+	for (const Flag *flag = flags; flag->name; flag++)
+		nearest_offer(&nearest, flag->name);
+	if (nearest_is_close(&nearest))
+		return error_set(error, -EINVAL, "unknown flag '%s'; did you mean %s?", name, nearest.best);
+	return error_set(error, -EINVAL, "unknown flag '%s'", name);
+}
+
+/* Reads the flag at **cursor, and leaves the cursor on the last argument that belongs to it. */
+static int take_flag(char ***cursor, Invocation *invocation, Words *words, Error *error) {
+	const char *equals = strchrnul(**cursor, '=');
+	AUTO_FREE char *name = xstrndup(**cursor, (size_t)(equals - **cursor));
+	const char *value = *equals ? equals + 1 : NULL;
+	const Flag *flag = flags;
+
+	while (flag->name && !streq(flag->name, name) && !streq(flag->letter, name))
+		flag++;
+	if (!flag->name)
+		return refuse_flag(name, error);
+	if (value && !flag->value)
+		return error_set(error, -EINVAL, "%s takes no value", name);
+	if (!value && flag->value) {
+		if (!(*cursor)[1] || after_prefix((*cursor)[1], "--"))
+			return error_set(error, -EINVAL, "%s needs a value: %s %s", name, name, flag->value);
+		value = *++*cursor;
+	}
+
+	Error cause;
+	if (flag->parse(value, (char *)invocation + flag->offset, &cause) < 0)
+		return error_set(error, -EINVAL, "%s: %s", name, cause.message);
+	words->flags |= flag->bit;
+	return 0;
+}
+
+/* Goes on after a mistake, because a --json further on still applies. The first one is reported. */
+static int split(char **argv, Invocation *invocation, Words *words, Error *error) {
+	int result = 0;
+
+	for (char **cursor = argv; *cursor; cursor++) {
+		if (streq(*cursor, "--")) {
+			words->after_dashes = cursor + 1;
+			break;
+		}
+		if (**cursor != '-') {
+			*PUSH(*words) = *cursor;
+			continue;
+		}
+		int r = take_flag(&cursor, invocation, words, result < 0 ? NULL : error);
+		result = result ?: r;
+	}
+	return result;
+}
+
+static int check_flags(const Verb *verb, unsigned given, Error *error) {
+	for (const Flag *flag = flags; flag->name; flag++) {
+		if (flag->bit & given & ~(verb->flags | verb->required_flags))
+			return error_set(error, -EINVAL, "%s does not apply to '%s'", flag->name, verb->name);
+		if (flag->bit & verb->required_flags & ~given)
+			return error_set(error, -EINVAL, "'%s' needs %s %s", verb->name, flag->name,
+					 flag->value);
+	}
+	return 0;
+}
+
+static int take_operands(Invocation *invocation, Words *words, size_t first, Error *error) {
+	const Verb *verb = invocation->verb;
+
+	if (verb->runs_command) {
+		invocation->command = words->after_dashes;
+		if (!invocation->command || !*invocation->command)
+			return error_set(error, -EINVAL,
+					 "'%s' needs a command after '--'; 'lock acquire' takes none",
+					 verb->name);
+	} else {
+		for (char **word = words->after_dashes; word && *word; word++)
+			*PUSH(*words) = *word;
+	}
+
+	size_t allowed = first + (verb->operand != OPERAND_NONE);
+	if (words->count > allowed)
+		return error_set(error, -EINVAL, "unexpected argument '%s'", words->items[allowed]);
+	if (words->count == first && verb->operand == OPERAND_REQUIRED)
+		return error_set(error, -EINVAL, "'%s' needs the name of a service", verb->name);
+	if (words->count == first)
+		return 0;
+
+	invocation->operand = words->items[first];
+	if (!*invocation->operand || !text_is_clean(invocation->operand))
+		return error_set(error, -EINVAL, "'%s' is not a valid name", invocation->operand);
+	return 0;
+}
+
+static int find_verb(const Words *words, size_t first, const Verb **ret, Error *error) {
+	return verb_find(words->items[first], words->count > first + 1 ? words->items[first + 1] : NULL, ret,
+			 error);
+}
+
+int invocation_parse(char **argv, Invocation *invocation, Error *error) {
+	AUTO(words_clear) Words words = {};
+	Error about_flags;
+
+	int flags_result = split(argv, invocation, &words, &about_flags);
+	int used = words.count > 0 ? find_verb(&words, 0, &invocation->verb, error) : 0;
+	/* An unknown flag's value looks like a verb, but a verb that we lack explains its own flags. */
+	if (flags_result < 0 && used != -EOPNOTSUPP)
+		return error_set(error, flags_result, "%s", about_flags.message);
+	if (used < 0)
+		return used;
+
+	if (invocation->help) {
+		invocation->topic = invocation->verb;
+		return verb_find("help", NULL, &invocation->verb, error);
+	}
+	if (invocation->version)
+		return verb_find("version", NULL, &invocation->verb, error);
+	if (!invocation->verb)
+		return error_set(error, -EINVAL, "no command given");
+	if (invocation->verb->run == run_help && words.count > 1)
+		return find_verb(&words, 1, &invocation->topic, error);
+
+	int r = take_operands(invocation, &words, (size_t)used, error);
+	if (r < 0)
+		return r;
+	return check_flags(invocation->verb, words.flags, error);
+}

@@ -1,0 +1,286 @@
+#include "ctl/verbs.h"
+
+#include "base/text.h"
+
+#define MANAGE_SERVICES "org.sermo.manage-services"
+#define MANAGE_LOCKS "org.sermo.manage-locks"
+#define ADMINISTER "org.sermo.administer"
+
+#define OPERATION .operand = OPERAND_REQUIRED, .waits = true, .action = MANAGE_SERVICES, .synopsis = "SERVICE"
+#define OPERATION_EXITS                                                                                      \
+	"Exits 0 if it worked, 1 if a check failed or processes were left behind, 2 if it failed, and 75 "   \
+	"if it was blocked or outlasted the wait."
+
+const Verb verbs[] = {
+	{
+		.heading = "Inspecting",
+		.name = "status",
+		.run = run_status,
+		.operand = OPERAND_OPTIONAL,
+		.patience = 10 * SECOND,
+		.synopsis = "[SERVICE]",
+		.summary = "Show every service, or one in detail",
+		.details = "Exits 0 whatever the state is. For a unit that is not configured, and when "
+			   "sermod is not there, the init system answers.",
+		.example = "status nginx",
+	},
+	{
+		.name = "is-active",
+		.run = run_is_active,
+		.operand = OPERAND_REQUIRED,
+		.patience = 10 * SECOND,
+		.synopsis = "SERVICE",
+		.summary = "Ask the init system whether the unit is active",
+		.details = "Exits 0 if it is, and 1 if not. It works without sermod.",
+		.example = "is-active --quiet nginx && echo up",
+	},
+	{
+		.name = "explain",
+		.run = run_explain,
+		.operand = OPERAND_REQUIRED,
+		.synopsis = "SERVICE",
+		.summary = "Explain its state, and what would block a restart",
+		.details = "Nothing is changed. For root the checks run afresh; other users see the latest "
+			   "stored results.",
+		.example = "explain nginx",
+	},
+	{
+		.name = "events",
+		.run = run_events,
+		.operand = OPERAND_OPTIONAL,
+		.flags = FLAG_LIMIT,
+		.synopsis = "[SERVICE]",
+		.summary = "List what Sermo saw and did, newest first",
+		.example = "events nginx --limit 10",
+	},
+	{
+		.name = "processes",
+		.run = run_processes,
+		.operand = OPERAND_REQUIRED,
+		.synopsis = "SERVICE",
+		.summary = "List its processes, and how each was found",
+		.example = "processes nginx",
+	},
+	{
+		.name = "wait",
+		.run = run_wait,
+		.operand = OPERAND_REQUIRED,
+		.waits = true,
+		.synopsis = "SERVICE",
+		.summary = "Wait until it is healthy",
+		.details = "Exits 0 as soon as the unit is active and every required check passes, and 1 "
+			   "once --timeout (90s) is over.",
+		.example = "wait redis --timeout 30s",
+	},
+	{
+		.name = "backend",
+		.run = run_backend,
+		.summary = "Show which init system Sermo uses here",
+		.example = "backend",
+	},
+	{
+		.heading = "Operating",
+		.name = "start",
+		.run = run_start,
+		OPERATION,
+		.summary = "Start it, and verify that it works",
+		.details = "Locks, preflight checks and guards are asked first. " OPERATION_EXITS,
+		.example = "start nginx",
+	},
+	{
+		.name = "stop",
+		.run = run_stop,
+		OPERATION,
+		.summary = "Stop it, and verify that no process is left",
+		.details = "Locks and guards are asked first. Monitoring pauses until the service is started "
+			   "again. " OPERATION_EXITS,
+		.example = "stop nginx",
+	},
+	{
+		.name = "restart",
+		.run = run_restart,
+		OPERATION,
+		.summary = "Stop it and start it again, if that is safe",
+		.details = "If a lock, a preflight check or a guard objects, the service is not "
+			   "touched. " OPERATION_EXITS,
+		.example = "restart nginx",
+	},
+	{
+		.name = "reload",
+		.run = run_reload,
+		OPERATION,
+		.summary = "Have it read its configuration again",
+		.details = "Locks, preflight checks and guards are asked first. For Sermo's own "
+			   "configuration, use 'daemon reload'. " OPERATION_EXITS,
+		.example = "reload nginx",
+	},
+	{
+		.name = "preflight",
+		.run = run_preflight,
+		OPERATION,
+		.summary = "Run its preflight checks and nothing else",
+		.details = "Exits 1 if a required check fails or cannot run.",
+		.example = "preflight nginx",
+	},
+	{
+		.heading = "Holding Sermo back",
+		.name = "locks",
+		.run = run_locks,
+		.operand = OPERAND_REQUIRED,
+		.synopsis = "SERVICE",
+		.summary = "List its locks",
+		.details = "Only an active lock blocks operations; a stale or expired one does not.",
+		.example = "locks redis",
+	},
+	{
+		.name = "lock",
+		.run = run_lock,
+		.operand = OPERAND_REQUIRED,
+		.flags = FLAG_NAME,
+		.required_flags = FLAG_REASON | FLAG_TTL,
+		.runs_command = true,
+		.waits = true,
+		.action = MANAGE_LOCKS,
+		.synopsis = "SERVICE",
+		.summary = "Block every operation while a command runs",
+		.details = "A running operation is waited out first. The command runs as you, without a "
+			   "shell. Exits with its status, or 75 if the lock is already held. For a lock "
+			   "without a command, see 'lock acquire' and 'lock release'.",
+		.example = "lock redis --reason backup --ttl 1h -- redis-cli --rdb /srv/dump.rdb",
+	},
+	{
+		.name = "lock acquire",
+		.run = run_lock_acquire,
+		.operand = OPERAND_REQUIRED,
+		.flags = FLAG_NAME,
+		.required_flags = FLAG_REASON | FLAG_TTL,
+		.waits = true,
+		.action = MANAGE_LOCKS,
+		.synopsis = "SERVICE",
+		.summary = "Block every operation until released or expired",
+		.details = "A running operation is waited out first. Exits 75 if the lock is already held.",
+		.example = "lock acquire redis --name upgrade --reason 'new disks' --ttl 2h",
+	},
+	{
+		.name = "lock release",
+		.run = run_lock_release,
+		.operand = OPERAND_REQUIRED,
+		.flags = FLAG_NAME,
+		.action = MANAGE_LOCKS,
+		.synopsis = "SERVICE",
+		.summary = "Remove a lock, whoever holds it",
+		.details = "Exits 0 also if there is no such lock.",
+		.example = "lock release redis --name upgrade",
+	},
+	{
+		.name = "unmonitor",
+		.run = run_unmonitor,
+		.operand = OPERAND_REQUIRED,
+		.action = MANAGE_SERVICES,
+		.synopsis = "SERVICE",
+		.summary = "Pause its checks and rules",
+		.details = "The service keeps running, and you can still operate it.",
+		.example = "unmonitor nginx",
+	},
+	{
+		.name = "monitor",
+		.run = run_monitor,
+		.operand = OPERAND_REQUIRED,
+		.action = MANAGE_SERVICES,
+		.synopsis = "SERVICE",
+		.summary = "Resume its checks and rules",
+		.example = "monitor nginx",
+	},
+	{
+		.name = "panic",
+		.run = run_panic,
+		.operand = OPERAND_OPTIONAL,
+		.action = ADMINISTER,
+		.synopsis = "[on|off|status]",
+		.summary = "Switch all automatic actions off, or back on",
+		.details = "While panic is on, checks still run and your own commands still work. It stays "
+			   "on across restarts and reboots.",
+		.example = "panic on",
+	},
+	{
+		.heading = "Sermo itself",
+		.name = "config validate",
+		.run = run_config_validate,
+		.summary = "Check the configuration files",
+		.details = "Lists every mistake with its file and line, and then exits 78. It does not "
+			   "involve the running daemon.",
+		.example = "config validate --config ./sermo.yml",
+	},
+	{
+		.name = "daemon reload",
+		.run = run_daemon_reload,
+		.action = ADMINISTER,
+		.summary = "Have sermod read its configuration again",
+		.details = "If the new configuration is invalid, the old one keeps running and the exit "
+			   "status is 78.",
+		.example = "daemon reload",
+	},
+	{
+		.name = "version",
+		.run = run_version,
+		.summary = "Show the version",
+		.example = "version",
+	},
+	{
+		.name = "help",
+		.run = run_help,
+		.synopsis = "[COMMAND]",
+		.summary = "Show this list, or how to use one command",
+		.example = "help lock",
+	},
+	{},
+};
+
+static const char *const later_verbs[] = {
+	"activity",  "apps",   "config schema", "config show", "discover", "events clear",
+	"heartbeat", "import", "libs",          "mount",       "notifier", "patterns",
+	"reap",      "repair", "resume",        "services",    "sla",      "state",
+	"umount",    "watch",  "web",           "wizard",      NULL,
+};
+
+/* 1 if there is a verb of exactly that name, and 0 if not. */
+static int look_up(const char *name, const Verb **ret, Error *error) {
+	if (table_index(later_verbs, name) >= 0)
+		return error_set(error, -EOPNOTSUPP, "'%s' is not supported by this version of Sermo", name);
+	for (const Verb *verb = verbs; verb->name; verb++) {
+		if (streq(verb->name, name)) {
+			*ret = verb;
+			return 1;
+		}
+	}
+	return 0;
+}
+
+static const char *nearest_verb(const char *word) {
+	Nearest nearest = { .word = word };
+
+	for (const Verb *verb = verbs; verb->name; verb++)
+		nearest_offer(&nearest, verb->name);
+	return nearest_is_close(&nearest) ? nearest.best : NULL;
+}
+
+int verb_find(const char *first, const char *second, const Verb **ret, Error *error) {
+	AUTO_FREE char *both = second ? xformat("%s %s", first, second) : xstrdup(first);
+
+	int r = second ? look_up(both, ret, error) : 0;
+	if (r != 0)
+		return r < 0 ? r : 2;
+	r = look_up(first, ret, error);
+	if (r != 0)
+		return r;
+
+	const char *typed = both;
+	const char *meant = nearest_verb(both);
+	if (!meant || !strchr(meant, ' ')) {
+		meant = nearest_verb(first);
+		typed = meant && strchr(meant, ' ') ? both : first;
+	}
+	if (meant)
+		return error_set(error, -EINVAL, "unknown command '%s'; did you mean '%s'?", typed, meant);
+	return error_set(error, -EINVAL, "unknown command '%s'", first);
+}

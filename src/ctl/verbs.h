@@ -1,0 +1,53 @@
+#pragma once
+
+/* The table of commands. Parsing, help and "did you mean" all read it. */
+
+#include "ctl/invocation.h"
+
+typedef enum Operand {
+	OPERAND_NONE,
+	OPERAND_OPTIONAL,
+	OPERAND_REQUIRED,
+} Operand;
+
+/* Prints its result or its error, and returns the exit status. */
+typedef int VerbFn(const Invocation *invocation);
+
+struct Verb {
+	const char *name; /* one word or two */
+	VerbFn *run;
+	Operand operand;
+	unsigned flags;
+	unsigned required_flags;
+	bool runs_command;  /* given after "--" */
+	bool waits;         /* --timeout is for what it waits for, and cuts no lookup short */
+	usec_t patience;    /* for one answer from the daemon, if not the usual */
+	const char *action; /* the polkit action that it may need */
+
+	const char *heading; /* starts a new section of the overview */
+	const char *synopsis;
+	const char *summary;
+	const char *details;
+	const char *example;
+};
+
+/* Ends with an empty entry. */
+extern const Verb verbs[];
+
+/* Returns how many of the two words name the verb. `second` may be NULL. */
+int verb_find(const char *first, const char *second, const Verb **ret, Error *error);
+
+/* help.c */
+VerbFn run_help, run_version;
+/* status.c */
+VerbFn run_backend, run_status, run_is_active, run_wait;
+/* inspect.c */
+VerbFn run_explain, run_processes, run_events;
+/* operate.c */
+VerbFn run_start, run_stop, run_restart, run_reload, run_preflight;
+/* lock.c */
+VerbFn run_locks, run_lock, run_lock_acquire, run_lock_release;
+/* monitor.c */
+VerbFn run_monitor, run_unmonitor, run_panic;
+/* config.c */
+VerbFn run_config_validate, run_daemon_reload;

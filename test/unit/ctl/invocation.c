@@ -1,0 +1,131 @@
+#include "base/text.h"
+#include "ctl/verbs.h"
+#include "support.h"
+
+static Invocation parsed;
+static Error error;
+
+/* The line is split at spaces. */
+static int parse(const char *line) {
+	char *rest = arena_strdup(test_arena(), line);
+	Strings words = {};
+
+	for (const char *word; *line && (word = strsep(&rest, " "));)
+		strings_add_in(test_arena(), &words, word);
+	parsed = (Invocation){};
+	error = (Error){};
+	return invocation_parse(words.items ?: (char *[]){ NULL }, &parsed, &error);
+}
+
+Test(invocation, takes_global_flags_before_and_after_the_command) {
+	static const char *const lines[] = {
+		"--json -q --timeout 5s --config a.yml restart web",
+		"restart web --json --quiet --timeout=5s --config=a.yml",
+		"--timeout 5s restart --config a.yml web -q --json",
+	};
+
+	for (size_t i = 0; i < COUNT(lines); i++) {
+		cr_assert_geq(parse(lines[i]), 0, "%s: %s", lines[i], error.message);
+		cr_expect_str_eq(parsed.verb->name, "restart");
+		cr_expect_str_eq(parsed.operand, "web");
+		cr_expect_str_eq(parsed.config, "a.yml");
+		cr_expect_eq(parsed.timeout, 5 * SECOND);
+		cr_expect(parsed.json && parsed.quiet);
+	}
+}
+
+Test(invocation, leaves_the_wrapped_command_alone) {
+	cr_assert_geq(parse("lock db --reason r --ttl 1h -- dump --json --help -- x"), 0);
+	cr_expect_str_eq(parsed.verb->name, "lock");
+	cr_expect_eq(parsed.ttl, HOUR);
+	cr_expect_not(parsed.json);
+	cr_expect_str_eq(parsed.command[0], "dump");
+	cr_expect_str_eq(parsed.command[3], "--");
+	cr_expect_null(parsed.command[5]);
+}
+
+Test(invocation, prefers_a_verb_of_two_words) {
+	cr_assert_geq(parse("lock release db --name n"), 0);
+	cr_expect_str_eq(parsed.verb->name, "lock release");
+	cr_expect_str_eq(parsed.operand, "db");
+}
+
+Test(invocation, takes_any_name_after_two_dashes) {
+	cr_assert_geq(parse("status -- -.mount"), 0);
+	cr_expect_str_eq(parsed.operand, "-.mount");
+	cr_assert_geq(parse("events -- clear"), 0);
+	cr_expect_str_eq(parsed.operand, "clear");
+}
+
+Test(invocation, help_needs_none_of_the_verbs_arguments) {
+	static const char *const lines[] = { "help lock acquire", "lock acquire --help",
+					     "-h lock acquire db" };
+
+	for (size_t i = 0; i < COUNT(lines); i++) {
+		cr_assert_geq(parse(lines[i]), 0, "%s: %s", lines[i], error.message);
+		cr_expect_str_eq(parsed.verb->name, "help");
+		cr_expect_str_eq(parsed.topic->name, "lock acquire");
+	}
+	cr_assert_geq(parse("--help"), 0);
+	cr_expect_null(parsed.topic);
+}
+
+Test(invocation, says_what_is_wrong) {
+	static const struct {
+		const char *line;
+		const char *says;
+	} rows[] = {
+		{ "", "no command given" },
+		{ "restrat web", "unknown command 'restrat'; did you mean 'restart'?" },
+		{ "config valdate", "unknown command 'config valdate'; did you mean 'config validate'?" },
+		{ "config", "did you mean 'config validate'?" },
+		{ "daemon-reload", "did you mean 'daemon reload'?" },
+		{ "help stauts", "did you mean 'status'?" },
+		{ "xyzzy", "unknown command 'xyzzy'" },
+		{ "restart", "'restart' needs the name of a service" },
+		{ "restart a b", "unexpected argument 'b'" },
+		{ "backend a", "unexpected argument 'a'" },
+		{ "status a\033b", "is not a valid name" },
+		{ "status --jsno", "unknown flag '--jsno'; did you mean --json?" },
+		{ "status --json=yes", "--json takes no value" },
+		{ "status --config", "--config needs a value" },
+		{ "status --config --json", "--config needs a value" },
+		{ "status --backend upstart", "--backend: expected auto" },
+		{ "status --limit 3", "--limit does not apply to 'status'" },
+		{ "events --limit 0", "from 1 to 10000" },
+		{ "events --limit 10001", "from 1 to 10000" },
+		{ "wait a --timeout 5", "needs a unit" },
+		{ "wait a --timeout 0", "longer than zero" },
+		{ "lock acquire a --ttl 1h", "needs --reason" },
+		{ "lock acquire a --reason r", "needs --ttl" },
+		{ "lock acquire a --reason \xff --ttl 1h", "UTF-8" },
+		{ "lock acquire a --reason r --ttl 1h -- true", "unexpected argument 'true'" },
+		{ "lock a --reason r --ttl 1h", "needs a command after '--'" },
+		{ "lock a --reason r --ttl 1h --", "needs a command after '--'" },
+		{ "reap a --apply", "'reap' is not supported by this version" },
+		{ "events clear", "'events clear' is not supported by this version" },
+		{ "config show a", "'config show' is not supported by this version" },
+		{ "events --follow", "--follow is not supported by this version" },
+		{ "-H far status", "-H is not supported by this version" },
+		{ "restart a --no-cascade", "--no-cascade is not supported by this version" },
+	};
+
+	for (size_t i = 0; i < COUNT(rows); i++) {
+		cr_expect_lt(parse(rows[i].line), 0, "%s", rows[i].line);
+		expect_contains(error.message, rows[i].says);
+	}
+}
+
+Test(invocation, a_mistake_does_not_hide_a_later_json_flag) {
+	cr_expect_lt(parse("status --nonsense --json"), 0);
+	cr_expect(parsed.json);
+}
+
+Test(invocation, every_verb_is_found_and_has_its_help) {
+	for (const Verb *verb = verbs; verb->name; verb++) {
+		cr_expect_geq(parse(arena_format(test_arena(), "help %s", verb->name)), 0);
+		cr_expect_eq(parsed.topic, verb);
+		cr_expect_not_null(verb->summary);
+		cr_expect_not_null(after_prefix(verb->example, verb->name), "%s", verb->name);
+	}
+}
