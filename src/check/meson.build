@@ -1,8 +1,27 @@
-uses = [backend, worker, libcurl]
+uses = [backend, worker, jansson, libcurl]
 sources = files(
+  'assertion.c',
   'check.c',
+  'host/binary.c',
+  'host/command.c',
+  'host/file-exists.c',
+  'host/file.c',
+  'host/output.c',
+  'host/path.c',
+  'host/socket.c',
+  'network/connection.c',
+  'network/fetch.c',
+  'network/http.c',
+  'network/json.c',
+  'network/peer.c',
+  'network/tcp.c',
+  'network/url.c',
+  'protocol/probe.c',
+  'protocol/redis.c',
   'registry.c',
   'result.c',
   'run.c',
+  'service/pidfile.c',
+  'service/process.c',
   'service/service.c',
 )

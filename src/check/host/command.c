@@ -1,0 +1,152 @@
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "base/quantity.h"
+#include "base/text.h"
+#include "check/assertion.h"
+#include "check/host/output.h"
+#include "check/type.h"
+
+/* At most one of the two is set. */
+typedef struct StreamTest {
+	const char *substring; /* empty: the stream must be */
+	Assertion assertion;
+} StreamTest;
+
+typedef struct CommandConfig {
+	Strings command;
+	Pairs env;
+	const char *user;
+	Integers expect_exit;
+	StreamTest expect_stdout;
+	StreamTest expect_stderr;
+} CommandConfig;
+
+static void parse_stream_test(Parser *parser, const Node *node, const Field *field, void *target) {
+	StreamTest *test = target;
+
+	if (node->kind == NODE_MAP)
+		field_type_assertion.parse(parser, node, field, &test->assertion);
+	else if (parser_expect(parser, node, NODE_SCALAR))
+		test->substring = arena_strdup(parser->arena, node->text);
+}
+
+typedef StreamTest field_value_stream_test;
+static const FieldType field_type_stream_test = { "text or assertion", parse_stream_test };
+
+static const Field fields[] = {
+	{ FIELD(CommandConfig, command, argv), .required = true,
+	  .doc = "The program and its arguments. No shell is involved." },
+	{ FIELD(CommandConfig, env, pairs), .secret = true,
+	  .doc = "Variables for its otherwise clean environment. The values are secrets." },
+	{ FIELD(CommandConfig, user, string), .doc = "Run as this user, by name or number." },
+	{ FIELD(CommandConfig, expect_exit, integers), .max = 255, .fallback = "0",
+	  .doc = "The exit status, or statuses, that pass." },
+	{ FIELD(CommandConfig, expect_stdout, stream_test),
+	  .doc = "Text that stdout must contain, \"\" for no output, or a comparison." },
+	{ FIELD(CommandConfig, expect_stderr, stream_test), .doc = "The same for stderr." },
+	{ FIELD_LATER("analyze") },
+	{ FIELD_LATER("change_level") },
+	{ FIELD_LATER("export") },
+	{ FIELD_LATER("on_change") },
+	{ FIELD_LATER("version_match") },
+	{},
+};
+
+static bool is_variable_name(const char *name) {
+	for (const char *letter = name; *letter; letter++)
+		if (!isalnum((unsigned char)*letter) && *letter != '_')
+			return false;
+	return *name && !isdigit((unsigned char)*name);
+}
+
+static void validate(Parser *parser, const Node *node, void *settings) {
+	NODE_FOR_EACH (variable, node_get(node, "env"))
+		if (!is_variable_name(variable->key))
+			parser_error(
+				parser, variable,
+				"a variable's name is letters, digits and '_', and starts with no digit");
+}
+
+static bool judge_exit(const Integers *expected, int code, CheckResult *result) {
+	AUTO(buffer_clear) Buffer list = {};
+
+	FOR_EACH (status, *expected) {
+		if (*status == code)
+			return true;
+		buffer_separate(&list, " or ");
+		buffer_printf(&list, "%" PRIi64, *status);
+	}
+	check_conclude(result, CHECK_NOT_OK, "exit status %d, expected %s", code, buffer_text(&list));
+	return false;
+}
+
+static bool judge_stream(const StreamTest *test, const char *name, const Buffer *stream,
+			 CheckResult *result) {
+	if (!test->substring)
+		return assertion_judge_content(&test->assertion, name, stream, result);
+
+	if (!*test->substring && stream->size > 0) {
+		check_conclude(result, CHECK_NOT_OK, "%s is not empty", name);
+		return false;
+	}
+	if (!memmem(buffer_text(stream), stream->size, test->substring, strlen(test->substring))) {
+		check_conclude(result, CHECK_NOT_OK, "%s lacks the expected text", name);
+		return false;
+	}
+	return true;
+}
+
+static void judge(const CommandConfig *config, const CheckContext *context, const CommandResult *finished,
+		  CheckResult *result) {
+	switch (finished->end) {
+	case COMMAND_TIMED_OUT:
+		check_conclude(result, CHECK_NOT_OK, "did not finish within %s",
+			       format_duration(context->timeout).text);
+		break;
+	case COMMAND_SIGNALLED:
+		/* A probe that crashed, or that the kernel killed, has not said anything. */
+		check_conclude(result, CHECK_UNAVAILABLE, "killed by signal %d (%s)", finished->code,
+			       strsignal(finished->code));
+		break;
+	case COMMAND_EXITED:
+		if (judge_exit(&config->expect_exit, finished->code, result) &&
+		    judge_stream(&config->expect_stdout, "stdout", &finished->output, result) &&
+		    judge_stream(&config->expect_stderr, "stderr", &finished->errors, result))
+			check_conclude(result, CHECK_OK, "exit status %d", finished->code);
+		break;
+	}
+}
+
+static void run(const void *settings, const CheckContext *context, CheckResult *result) {
+	const CommandConfig *config = settings;
+	AUTO(command_result_clear) CommandResult finished = {};
+	Pair names[] = { { "SERMO_SERVICE", context->service ?: "" },
+			 { "SERMO_CHECK", context->check ?: "" } };
+	const Command command = {
+		.argv = &config->command,
+		.user = config->user,
+		.context = &(Pairs){ names, COUNT(names) },
+		.env = &config->env,
+		.deadline = context->deadline,
+	};
+	Error error;
+
+	if (command_run(&command, &finished, &error) < 0) {
+		check_conclude(result, CHECK_UNAVAILABLE, "%s", error.message);
+		return;
+	}
+	judge(config, context, &finished, result);
+	if (result->status != CHECK_OK)
+		replace_string(&result->output, output_excerpt(&finished, &config->env));
+}
+
+const CheckType check_command = {
+	.name = "command",
+	.doc = "A program exits with the expected status and output.",
+	.privilege = PRIVILEGE_HOST,
+	.config_size = sizeof(CommandConfig),
+	.fields = fields,
+	.validate = validate,
+	.run = run,
+};

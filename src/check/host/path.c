@@ -1,0 +1,57 @@
+#include "check/host/path.h"
+
+#include "base/error.h"
+
+static bool means_missing(int code) {
+	return code == ENOENT || code == ENOTDIR;
+}
+
+bool path_examine(const char *path, struct stat *ret, CheckResult *result) {
+	if (stat(path, ret) == 0)
+		return true;
+	if (means_missing(errno))
+		check_conclude(result, CHECK_NOT_OK, "%s does not exist", path);
+	else
+		check_conclude(result, CHECK_UNAVAILABLE, "cannot examine %s: %s", path, errno_text(errno));
+	return false;
+}
+
+const char *path_kind_name(mode_t mode) {
+	switch (mode & S_IFMT) {
+	case S_IFREG:
+		return "file";
+	case S_IFDIR:
+		return "directory";
+	case S_IFSOCK:
+		return "socket";
+	case S_IFIFO:
+		return "fifo";
+	default:
+		return "device";
+	}
+}
+
+bool path_judge_candidates(const Strings *candidates, PathJudge judge, CheckResult *result) {
+	bool found = false;
+
+	FOR_EACH (path, *candidates) {
+		AUTO(check_result_clear) CheckResult own = {};
+		struct stat status;
+
+		if (stat(*path, &status) < 0 && means_missing(errno))
+			continue;
+		judge(*path, &own);
+		check_add_text(&own, "path", *path);
+		if (!found || own.status != CHECK_NOT_OK)
+			check_result_assign(result, &own);
+		found = true;
+		if (own.status == CHECK_OK)
+			break;
+	}
+	if (!found) {
+		AUTO_FREE char *paths = strings_join(candidates, ", ");
+		check_conclude(result, CHECK_NOT_OK,
+			       candidates->count > 1 ? "none of %s exists" : "%s does not exist", paths);
+	}
+	return found;
+}

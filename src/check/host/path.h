@@ -1,0 +1,22 @@
+#pragma once
+
+/* What the checks of a path share. All of them follow symbolic links. */
+
+#include <sys/stat.h>
+
+#include "check/result.h"
+
+/* Returns whether the path could be examined, and concludes the result if not. */
+bool path_examine(const char *path, struct stat *ret, CheckResult *result);
+
+/* "file", "directory", "socket" and so on. */
+const char *path_kind_name(mode_t mode);
+
+/* Concludes on one path. */
+typedef void (*PathJudge)(const char *path, CheckResult *result);
+
+/*
+ * The result of the first candidate that is OK. Otherwise that of one that could not be judged, since it
+ * may be the right one, then of one that exists. Returns false if all of them are missing.
+ */
+bool path_judge_candidates(const Strings *candidates, PathJudge judge, CheckResult *result);

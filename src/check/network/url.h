@@ -1,0 +1,21 @@
+#pragma once
+
+/* An http or https URL, with its user part kept apart so that it goes only where it is sent on purpose. */
+
+#include "config/field.h"
+
+typedef struct Url {
+	const char *text; /* without the user part; its query may still be a secret */
+	const char *scheme;
+	const char *host; /* an IPv6 address is in brackets */
+	int64_t port;
+	const char *user; /* decoded; NULL if there is no user part */
+	const char *password;
+} Url;
+
+/* Its user part joins the parser's secrets, and no error repeats the URL. */
+DECLARE_FIELD_TYPE(url, Url);
+
+/* `text` may be relative if there is a `base`. The arena owns the result. */
+int url_parse(Arena *arena, const Url *base, const char *text, Url *ret, Error *error);
+bool url_same_origin(const Url *a, const Url *b);

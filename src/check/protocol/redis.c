@@ -1,0 +1,177 @@
+#include "base/text.h"
+#include "check/protocol/probe.h"
+
+typedef struct RedisConfig {
+	ProbeConfig probe;
+	const char *user;
+	const char *password;
+} RedisConfig;
+
+static const char *const reported[] = {
+	"version",
+	"role",
+	"master_link_status",
+	"connected_clients",
+	"used_memory",
+	"maxmemory",
+	"mem_fragmentation_ratio",
+	"rdb_last_bgsave_status",
+	"aof_last_write_status",
+	"loading",
+	"uptime_seconds",
+	NULL,
+};
+
+static const Field fields[] = {
+	PROBE_FIELDS(RedisConfig, "6379", reported),
+	{ FIELD(RedisConfig, user, text), .doc = "The ACL user to log in as. Empty means the default one." },
+	{ FIELD(RedisConfig, password, text), .secret = true,
+	  .doc = "A secret. With neither it nor `user`, there is no login." },
+	{ FIELD_LATER("socket") },
+	{ FIELD_LATER("tls") },
+	TLS_FIELDS,
+	{},
+};
+
+/* The words are ours, because the server's can quote the password. */
+static const struct {
+	const char *prefix;
+	CheckStatus status;
+	const char *meaning;
+} known_errors[] = {
+	{ "-MISCONF", CHECK_REFUSED, "cannot save its data, and refuses writes (MISCONF)" },
+	{ "-LOADING", CHECK_REFUSED, "is still loading its data (LOADING)" },
+	{ "-BUSY", CHECK_REFUSED, "is busy with a script or a module (BUSY)" },
+	{ "-MASTERDOWN", CHECK_REFUSED, "has lost its master (MASTERDOWN)" },
+	{ "-ERR max number of clients", CHECK_REFUSED, "has too many clients" },
+	{ "-NOAUTH", CHECK_UNAVAILABLE, "demands a login; set 'password'" },
+	{ "-WRONGPASS", CHECK_UNAVAILABLE, "refused the login" },
+	{ "-NOPERM", CHECK_UNAVAILABLE, "does not let this user run PING and INFO" },
+	{ "-DENIED", CHECK_UNAVAILABLE, "is in protected mode, and does not let us in" },
+	{ "-ERR unknown command", CHECK_UNAVAILABLE, "has disabled a command that the probe needs" },
+};
+
+static bool conclude_known_error(const Connection *connection, const char *reply, CheckResult *result) {
+	for (size_t i = 0; i < COUNT(known_errors); i++) {
+		if (after_prefix(reply, known_errors[i].prefix)) {
+			check_conclude(result, known_errors[i].status, "%s %s", connection->peer.name,
+				       known_errors[i].meaning);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Sends a NULL-terminated command, and reads the first line of the reply. */
+static int ask(Connection *connection, const char *const *words, Buffer *reply, CheckResult *result) {
+	AUTO(buffer_clear) Buffer request = {};
+	size_t n_words = 0;
+
+	while (words[n_words])
+		n_words++;
+	buffer_printf(&request, "*%zu\r\n", n_words);
+	for (size_t i = 0; i < n_words; i++)
+		buffer_printf(&request, "$%zu\r\n%s\r\n", strlen(words[i]), words[i]);
+
+	int r = connection_write(connection, request.data, request.size, result);
+	return r < 0 ? r : connection_read_line(connection, reply, result);
+}
+
+static bool log_in(const RedisConfig *config, Connection *connection, CheckResult *result) {
+	const char *with_user[] = { "AUTH", config->user, config->password ?: "", NULL };
+	const char *without_user[] = { "AUTH", config->password, NULL };
+	AUTO(buffer_clear) Buffer reply = {};
+
+	if (is_empty(config->user) && is_empty(config->password))
+		return true;
+	if (ask(connection, is_empty(config->user) ? without_user : with_user, &reply, result) < 0)
+		return false;
+	if (streq(reply.data, "+OK"))
+		return true;
+	if (conclude_known_error(connection, reply.data, result))
+		return false;
+
+	if (reply.data[0] == '-')
+		check_conclude(result, CHECK_UNAVAILABLE, "%s refused the login", connection->peer.name);
+	else
+		check_conclude(result, CHECK_NOT_OK, "%s does not answer like redis", connection->peer.name);
+	return false;
+}
+
+static bool ping(Connection *connection, CheckResult *result) {
+	AUTO(buffer_clear) Buffer reply = {};
+
+	if (ask(connection, (const char *[]){ "PING", NULL }, &reply, result) < 0)
+		return false;
+	if (streq(reply.data, "+PONG"))
+		return true;
+	if (!conclude_known_error(connection, reply.data, result))
+		check_conclude(result, CHECK_NOT_OK, "%s does not answer PING with PONG",
+			       connection->peer.name);
+	return false;
+}
+
+static void add_info(char *info, CheckResult *result) {
+	const char *redis_version = "";
+	const char *valkey_version = NULL;
+
+	for (char *value; (value = strsep(&info, "\r\n"));) {
+		const char *name = strsep(&value, ":");
+
+		if (!value)
+			continue;
+		if (streq(name, "redis_version"))
+			redis_version = value;
+		else if (streq(name, "valkey_version"))
+			valkey_version = value;
+		else if (streq(name, "uptime_in_seconds"))
+			check_add_text(result, "uptime_seconds", value);
+		else if (table_index(reported, name) >= 0)
+			check_add_text(result, name, value);
+	}
+	/* Valkey also reports the version of redis that it is compatible with. */
+	check_add_text(result, "version", valkey_version ?: redis_version);
+}
+
+static bool read_info(Connection *connection, Buffer *info, CheckResult *result) {
+	AUTO(buffer_clear) Buffer reply = {};
+	int64_t size;
+
+	if (ask(connection, (const char *[]){ "INFO", NULL }, &reply, result) < 0)
+		return false;
+	if (reply.data[0] == '$' && parse_int(reply.data + 1, &size) >= 0 && size >= 0)
+		return connection_read(connection, MIN((uint64_t)size, SIZE_MAX), info, result) >= 0;
+	if (!conclude_known_error(connection, reply.data, result))
+		check_conclude(result, CHECK_NOT_OK, "%s gives no report for INFO", connection->peer.name);
+	return false;
+}
+
+static void exchange(const void *settings, Connection *connection, CheckResult *result) {
+	const RedisConfig *config = settings;
+	AUTO(buffer_clear) Buffer info = {};
+
+	if (!log_in(config, connection, result) || !ping(connection, result))
+		return;
+
+	/* PONG is proof of health. The report matters only if something is expected of it. */
+	if (!read_info(connection, &info, result) && config->probe.expect.count > 0)
+		return;
+	add_info(info.data, result);
+	check_conclude(result, CHECK_OK, "%s answers PING", connection->peer.name);
+}
+
+static void run(const void *settings, const CheckContext *context, CheckResult *result) {
+	const RedisConfig *config = settings;
+
+	probe_run("redis", &config->probe, exchange, config, context, result);
+}
+
+const CheckType check_redis = {
+	.name = "redis",
+	.alias = "valkey",
+	.doc = "A Redis or Valkey server answers PING.",
+	.privilege = PRIVILEGE_NETWORK,
+	.config_size = sizeof(RedisConfig),
+	.fields = fields,
+	.run = run,
+};
