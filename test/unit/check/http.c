@@ -1,0 +1,255 @@
+#include "check/network/fetch.h"
+#include "fixture.h"
+
+#define STATUS(code) "HTTP/1.1 " #code " X\r\nContent-Length: 0\r\n\r\n"
+#define BODY(text) "HTTP/1.0 200 OK\r\n\r\n" text
+#define UNFINISHED "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nab"
+#define WANTS_OK "expect_body: {op: '==', value: ok}"
+
+static const char *redirect(int status, const char *location) {
+	return FORMAT("HTTP/1.1 %d X\r\nlocation: %s\r\nContent-Length: 0\r\n\r\n", status, location);
+}
+
+/* `start` is what comes before the port. */
+static const CheckResult *get_at(const char *start, int port, const char *keys) {
+	return run_check(FORMAT("{type: http, url: '%s:%d/a/b?key=private', %s}", start, port, keys));
+}
+
+static const CheckResult *get(const Server *server, const char *keys) {
+	return get_at("http://127.0.0.1", server_port(server), keys);
+}
+
+static void expect_lacks(const char *text, const char *part) {
+	cr_expect_not(strcasestr(text, part), "'%s' is in: %s", part, text);
+}
+
+Test(http, judges_the_answer) {
+	const struct {
+		const char *keys;
+		const char *reply;
+		CheckStatus status;
+		const char *message;
+	} rows[] = {
+		{ "", STATUS(200), CHECK_OK, "status 200 from 127.0.0.1:" },
+		{ "", STATUS(204), CHECK_NOT_OK, ", expected 200" },
+		{ "", "HTTP/1.1 103 Hints\r\n\r\n" STATUS(200), CHECK_OK, "status 200" },
+		{ "", STATUS(302), CHECK_NOT_OK, "status 302" },
+		{ "expect_status: [204, 3xx]", STATUS(304), CHECK_OK, "status 304" },
+		{ "expect_status: [204, 3xx]", STATUS(200), CHECK_NOT_OK, "expected 204 or 3xx" },
+		{ "expect_status: {op: '<', value: 500}", STATUS(499), CHECK_OK, "" },
+		{ "expect_status: {op: '<', value: 500}", STATUS(500), CHECK_NOT_OK, "expected < 500" },
+		{ "follow_redirects: no, expect_status: 301", redirect(301, "/x"), CHECK_OK, "" },
+		{ "expect_latency: {op: '<', value: 60000}", STATUS(200), CHECK_OK, "" },
+		{ "expect_latency: {op: '<', value: 0}, " WANTS_OK, BODY("no"), CHECK_NOT_OK, "answered in" },
+		{ WANTS_OK, BODY(" ok\n"), CHECK_OK, "" },
+		{ WANTS_OK,
+		  "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nok\r\n0\r\nA: b\r\n\r\n",
+		  CHECK_OK, "" },
+		{ WANTS_OK, BODY("private"), CHECK_NOT_OK, "the body fails the '==' comparison" },
+		{ WANTS_OK, STATUS(500), CHECK_NOT_OK, "status 500" },
+		{ WANTS_OK, UNFINISHED, CHECK_NOT_OK, "closed the connection early" },
+		{ WANTS_OK, FORMAT(BODY("ok%sbeyond" HANG), repeat(" ", FETCH_BODY_MAX - 2)), CHECK_OK, "" },
+		{ "", UNFINISHED HANG, CHECK_OK, "status 200" },
+		{ "method: head", UNFINISHED HANG, CHECK_OK, "status 200" },
+		{ "timeout: 400ms", HANG, CHECK_NOT_OK, "within 400ms" },
+		{ "", "", CHECK_NOT_OK, "closed the connection early" },
+		{ "", "HTTP/1.1 200 OK\r\nA: b\r\n", CHECK_NOT_OK, "closed the connection early" },
+		{ "", "private garbage\r\n", CHECK_NOT_OK, "is not valid HTTP" },
+		{ "", FORMAT("HTTP/1.1 200 OK\r\n%s", repeat(FORMAT("A: %s\r\n", repeat("b", 9000)), 200)),
+		  CHECK_NOT_OK, "" },
+		{ "", STATUS(401), CHECK_NOT_OK, "status 401" },
+		{ "headers: {Accept: x}", STATUS(401), CHECK_NOT_OK, "status 401" },
+		{ "headers: {Authorization: x}", STATUS(401), CHECK_UNAVAILABLE, "refused the credentials" },
+		{ "headers: {X-Api-Key: x}", STATUS(407), CHECK_UNAVAILABLE, "refused the credentials" },
+		{ "headers: {Authorization: x}", STATUS(403), CHECK_NOT_OK, "status 403" },
+		{ "headers: {Authorization: x}, expect_status: 401", STATUS(401), CHECK_OK, "" },
+		{ "", redirect(302, FORMAT("file://%s", test_write("private", ""))), CHECK_NOT_OK,
+		  "no http or https URL" },
+		{ "", redirect(302, FORMAT("ftp://127.0.0.1:%d/", closed_port())), CHECK_NOT_OK,
+		  "no http or https URL" },
+	};
+
+	for (size_t i = 0; i < COUNT(rows); i++) {
+		const CheckResult *result = get(HTTP_SERVER(rows[i].reply), rows[i].keys);
+		expect_result(FORMAT("row %zu", i), result, rows[i].status, rows[i].message);
+		expect_lacks(result->message, "private");
+	}
+}
+
+Test(http, tells_failure_from_not_knowing) {
+	const struct {
+		const char *start;
+		int port;
+		const char *keys;
+		CheckStatus status;
+		const char *message;
+	} rows[] = {
+		{ "http://me:private@127.0.0.1", closed_port(), "", CHECK_NOT_OK, "refused" },
+		{ "http://127.0.0.1", clogged_port(), "timeout: 400ms", CHECK_NOT_OK, "no answer from" },
+		{ "http://both.test", server_port(HTTP_SERVER(STATUS(200))), "", CHECK_OK, "" },
+		{ "http://unknown.test", closed_port(), "", CHECK_UNAVAILABLE,
+		  "cannot resolve unknown.test" },
+		{ "http://slow.test", silent_port(), "timeout: 50ms", CHECK_UNAVAILABLE, "too slow" },
+		{ "http://slow.test", silent_port(), "timeout: 500ms", CHECK_UNAVAILABLE, "too slow" },
+		{ "http://me:private@127.0.0.1", server_port(HTTP_SERVER(STATUS(401))), "", CHECK_UNAVAILABLE,
+		  "credentials" },
+		{ "https://127.0.0.1", server_port(HTTP_SERVER(UNASKED STATUS(200) HANG)), "", CHECK_NOT_OK,
+		  "TLS handshake" },
+	};
+
+	for (size_t i = 0; i < COUNT(rows); i++) {
+		const CheckResult *result = get_at(rows[i].start, rows[i].port, rows[i].keys);
+		expect_result(FORMAT("row %zu", i), result, rows[i].status, rows[i].message);
+		expect_lacks(result->message, "private");
+		expect_lacks(result->message, "@");
+	}
+}
+
+Test(http, sends_what_was_configured) {
+	static const struct {
+		const char *keys;
+		const char *has;
+		const char *lacks;
+	} rows[] = {
+		{ "", "GET /a/b?key=private HTTP/1.1\r\n", "Content-" },
+		{ "method: delete", "DELETE /a/b", "Content-" },
+		{ "method: Post", "Content-Length: 0\r\n", "Content-Type" },
+		{ "method: PUT, body: a=b", "\r\n\r\na=b", "Content-Type" },
+		{ "body: a", "GET /a/b", "POST" },
+		{ "headers: {Host: site.test}", "\r\nHost: site.test\r\n", "127.0.0.1" },
+		{ "headers: {X-Empty: ''}", "\r\nX-Empty:\r\n", ";" },
+		{ "json: {}", "Content-Type: application/json\r\n", "urlencoded" },
+		{ "json: 1, headers: {content-type: a/b}", "content-type: a/b\r\n", "application/json" },
+		{ "json: {a: [0.1, '1', True, null, 007, no], \"\\\"\": \"\\n\"}",
+		  "\r\n\r\n{\"a\":[0.1,\"1\",true,null,\"007\",\"no\"],\"\\\"\":\"\\n\"}", "Expect" },
+	};
+
+	for (size_t i = 0; i < COUNT(rows); i++) {
+		Server *server = HTTP_SERVER(STATUS(200));
+		expect_result(rows[i].keys, get(server, rows[i].keys), CHECK_OK, "");
+		expect_contains(server_request(server, 0), rows[i].has);
+		expect_lacks(server_request(server, 0), rows[i].lacks);
+	}
+}
+
+Test(http, ignores_proxy_variables_and_reports_data) {
+	const char *proxy = FORMAT("http://127.0.0.1:%d", closed_port());
+
+	unsetenv("no_proxy");
+	unsetenv("NO_PROXY");
+	setenv("http_proxy", proxy, 1);
+	setenv("ALL_PROXY", proxy, 1);
+
+	const CheckResult *result = get(HTTP_SERVER(BODY("")), "");
+	expect_result("direct", result, CHECK_OK, "");
+	expect_datum(result, "status", "200");
+	expect_datum(result, "protocol", "HTTP/1.0");
+	cr_expect(check_find_datum(result, "latency_ms"));
+}
+
+Test(http, secrets_follow_a_redirect_only_within_the_origin) {
+	Server *other = HTTP_SERVER(redirect(302, "/again"), STATUS(401));
+	Server *own = HTTP_SERVER(redirect(302, "c d"),
+				  redirect(307, FORMAT("//x:y@127.0.0.1:%d/", server_port(other))));
+
+	const CheckResult *result =
+		get_at("http://me:p%40ss@127.0.0.1", server_port(own), "headers: {X-Token: abcd}");
+	expect_result("no credentials were refused", result, CHECK_NOT_OK, "status 401");
+	expect_contains(server_request(own, 1), "GET /a/c%20d ");
+	for (size_t i = 0; i < 2; i++) {
+		expect_contains(server_request(own, i), "X-Token: abcd\r\n");
+		expect_contains(server_request(own, i), "Authorization: Basic bWU6cEBzcw==\r\n");
+		expect_contains(server_request(other, i), "GET /");
+		expect_lacks(server_request(other, i), "X-Token");
+		expect_lacks(server_request(other, i), "Authorization");
+	}
+}
+
+Test(url, an_origin_is_scheme_host_and_port) {
+	static const struct {
+		const char *location;
+		bool same;
+	} rows[] = {
+		{ "/x", true },
+		{ "HTTP://A.test:80/x", true },
+		{ "http://a.test:81/", false },
+		{ "https://a.test:80/", false },
+		{ "//b.test/", false },
+		{ "http://a.test@b.test/", false },
+	};
+	Url base;
+	Url next;
+
+	cr_assert_eq(url_parse(test_arena(), NULL, "http://a.test/", &base, NULL), 0);
+	for (size_t i = 0; i < COUNT(rows); i++) {
+		cr_assert_eq(url_parse(test_arena(), &base, rows[i].location, &next, NULL), 0);
+		cr_expect_eq(url_same_origin(&base, &next), rows[i].same, "%s", rows[i].location);
+	}
+}
+
+Test(http, only_307_and_308_repeat_the_body) {
+	static const int statuses[] = { 301, 302, 303, 307, 308 };
+
+	for (size_t i = 0; i < COUNT(statuses); i++) {
+		Server *server = HTTP_SERVER(redirect(statuses[i], "/next"), STATUS(200));
+		bool repeats = statuses[i] >= 307;
+
+		expect_result("redirected", get(server, "method: POST, json: [1]"), CHECK_OK, "");
+		const char *request = server_request(server, 1);
+		expect_contains(request, repeats ? "POST /next " : "GET /next ");
+		cr_expect_eq(ends_with(request, "[1]"), repeats);
+		cr_expect_eq(strstr(request, "Content-Type") != NULL, repeats);
+	}
+}
+
+Test(http, follows_ten_redirects) {
+	const char *replies[FETCH_REDIRECTS_MAX + 3] = {};
+
+	for (size_t i = 0; i <= FETCH_REDIRECTS_MAX; i++)
+		replies[i] = redirect(302, "/");
+	replies[FETCH_REDIRECTS_MAX + 1] = STATUS(200);
+	expect_result("10", get(server_start(SERVER_HTTP, replies + 1), ""), CHECK_OK, "");
+	expect_result("11", get(server_start(SERVER_HTTP, replies), ""), CHECK_NOT_OK,
+		      "more than 10 redirects");
+}
+
+Test(http, rejects_bad_keys) {
+	static const Rejection rows[] = {
+		{ "method: FETCH", "expected one of GET, HEAD" },
+		{ "method: [GET]", "found a list" },
+		{ "headers: {A: \"b\\r\\nC: d\"}", "line breaks" },
+		{ "headers: {'A: b': c}", "no valid name" },
+		{ "body: a, json: b", "exclude each other" },
+		{ "method: HEAD, " WANTS_OK, "no body" },
+		{ "expect_status: 99", "a status such as" },
+		{ "expect_status: [200, 6xx]", "a status such as" },
+		{ "expect_status: []", "the list is empty" },
+		{ "expect_body: ok", "expected a comparison" },
+		{ "proxy: x", "not supported" },
+		{ "expect_json: {}", "not supported" },
+		{ "cert_verify: false", "not supported" },
+	};
+
+	expect_rejections("type: http, url: 'http://a.test/'", rows, COUNT(rows));
+}
+
+Test(http, rejects_a_bad_url_without_repeating_it) {
+	static const char *const urls[] = {
+		"private.test/",
+		"ftp://me:private@a.test/",
+		"file:///private",
+		"http://me:private@a.test:99999/",
+		"http://me:private%0a@a.test/",
+		"http://a.test:0/private",
+		"http://a.test/private\\r\\nA: b",
+		"http://",
+	};
+
+	for (size_t i = 0; i < COUNT(urls); i++) {
+		const Node *node = test_yaml(FORMAT("{type: http, url: \"%s\"}", urls[i]));
+		Check check;
+
+		cr_expect_not(check_parse(test_parser(), node, "probe", &check), "%s", urls[i]);
+		expect_lacks(test_errors(), "private");
+	}
+}
