@@ -1,0 +1,61 @@
+name: nginx
+display_name: nginx
+description: Web server and reverse proxy
+category: web
+service: nginx
+
+variables:
+  nginx_binary: ${bindir}/nginx
+  host: 127.0.0.1
+  port: 80
+
+pidfile: [/run/nginx.pid, /run/nginx/nginx.pid]
+
+processes:
+  master:
+    exe: ${nginx_binary}
+    user: root
+    cmd: "^nginx: master process"
+
+preflight:
+  binary:
+    type: binary
+    path: ${nginx_binary}
+  config:
+    type: command
+    command: ["${nginx_binary}", -t]
+    timeout: 30s
+
+checks:
+  service:
+    type: service
+    expect: active
+
+watches:
+  port:
+    check:
+      type: tcp
+      host: ${host}
+      port: ${port}
+      verify: true
+    for: {cycles: 3}
+    then: {action: restart}
+
+  # This asks only whether nginx answers, since a restart cures neither a 404 nor a dead upstream.
+  # nginx turns TRACE down itself, with 405, where a GET could wait for an upstream that hangs.
+  # To test a site, add an http check of your own.
+  http:
+    check:
+      type: http
+      url: http://${host}:${port}/
+      method: TRACE
+      follow_redirects: false
+      expect_status: {op: ">=", value: 100}
+      verify: true
+    for: {cycles: 3}
+    then: {action: restart}
+
+policy:
+  cooldown: 5m
+  max_actions: 5
+  max_actions_window: 1h
