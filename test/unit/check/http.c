@@ -79,21 +79,21 @@ Test(http, judges_the_answer) {
 Test(http, tells_failure_from_not_knowing) {
 	const struct {
 		const char *start;
-		int port;
 		const char *keys;
+		int port;
 		CheckStatus status;
 		const char *message;
 	} rows[] = {
-		{ "http://me:private@127.0.0.1", closed_port(), "", CHECK_NOT_OK, "refused" },
-		{ "http://127.0.0.1", clogged_port(), "timeout: 400ms", CHECK_NOT_OK, "no answer from" },
-		{ "http://both.test", server_port(HTTP_SERVER(STATUS(200))), "", CHECK_OK, "" },
-		{ "http://unknown.test", closed_port(), "", CHECK_UNAVAILABLE,
+		{ "http://me:private@127.0.0.1", "", closed_port(), CHECK_NOT_OK, "refused" },
+		{ "http://127.0.0.1", "timeout: 400ms", clogged_port(), CHECK_NOT_OK, "no answer from" },
+		{ "http://both.test", "", server_port(HTTP_SERVER(STATUS(200))), CHECK_OK, "" },
+		{ "http://unknown.test", "", closed_port(), CHECK_UNAVAILABLE,
 		  "cannot resolve unknown.test" },
-		{ "http://slow.test", silent_port(), "timeout: 50ms", CHECK_UNAVAILABLE, "too slow" },
-		{ "http://slow.test", silent_port(), "timeout: 500ms", CHECK_UNAVAILABLE, "too slow" },
-		{ "http://me:private@127.0.0.1", server_port(HTTP_SERVER(STATUS(401))), "", CHECK_UNAVAILABLE,
+		{ "http://slow.test", "timeout: 50ms", silent_port(), CHECK_UNAVAILABLE, "too slow" },
+		{ "http://slow.test", "timeout: 500ms", silent_port(), CHECK_UNAVAILABLE, "too slow" },
+		{ "http://me:private@127.0.0.1", "", server_port(HTTP_SERVER(STATUS(401))), CHECK_UNAVAILABLE,
 		  "credentials" },
-		{ "https://127.0.0.1", server_port(HTTP_SERVER(UNASKED STATUS(200) HANG)), "", CHECK_NOT_OK,
+		{ "https://127.0.0.1", "", server_port(HTTP_SERVER(UNASKED STATUS(200) HANG)), CHECK_NOT_OK,
 		  "TLS handshake" },
 	};
 
