@@ -72,8 +72,8 @@
       <arg name="gates" type="aa{sv}" direction="out"/>
     </method>
     <!--
-      Whether the service is healthy. For an authorised caller the checks run afresh, and no rule sees
-      the results; others get stored results.
+      Whether the service is healthy. For an authorised caller the checks run afresh, which advances no
+      rule; others get stored results.
     -->
     <method name="Probe">
       <arg name="healthy" type="b" direction="out"/>

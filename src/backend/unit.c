@@ -23,6 +23,11 @@ void unit_state_assign(UnitState *target, const UnitState *source) {
 	*target = copy;
 }
 
+bool unit_is_same_run(const UnitState *a, const UnitState *b) {
+	/* A unit that is down loses its invocation whenever the init system unloads it. */
+	return a->status == b->status && (unit_is_down(a) || streq(a->invocation, b->invocation));
+}
+
 char *unit_state_describe(const UnitState *state) {
 	if (!state->answered)
 		return xstrdup("unknown to Sermo: the init system does not answer");

@@ -26,6 +26,7 @@ typedef struct UnitState {
 	UnitStatus status;
 	bool in_transition; /* starting, stopping, reloading or awaiting an automatic restart */
 	bool has_job;
+	bool keeps_process; /* unlike a target or a one-shot, it has a process for as long as it is active */
 	bool can_reload;
 	bool enabled;
 	bool send_sigkill;
@@ -47,6 +48,14 @@ void unit_state_assign(UnitState *target, const UnitState *source);
 
 static inline bool unit_is_down(const UnitState *state) {
 	return state->status == UNIT_INACTIVE || state->status == UNIT_FAILED;
+}
+
+/* Whether nobody started or stopped the unit between two looks at it. */
+bool unit_is_same_run(const UnitState *a, const UnitState *b);
+
+/* Debian's postgresql.service, say: it runs /bin/true, and the servers are its instances. */
+static inline bool unit_is_umbrella(const UnitState *state) {
+	return state->consists_of.count > 0 && !state->keeps_process && state->main_pid == 0;
 }
 
 /* What completes "the unit is …": "active", "failed (exit-code)", "activating", "not-found". */

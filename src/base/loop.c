@@ -1,14 +1,11 @@
 #include "base/loop.h"
 
-#include <systemd/sd-event.h>
-
+#include "base/bus.h"
 #include "base/error.h"
 #include "base/log.h"
 
 /* sd-event's default would be 250 ms. */
 #define TIMER_ACCURACY (1 * MSEC)
-
-DEFINE_AUTO(sd_event, sd_event_unref)
 
 struct Timer {
 	sd_event_source *source;
@@ -94,4 +91,8 @@ void reader_free(Reader *reader) {
 		return;
 	sd_event_source_disable_unref(reader->source);
 	free(reader);
+}
+
+void reader_set_priority(Reader *reader, int priority) {
+	require(sd_event_source_set_priority(reader->source, priority));
 }

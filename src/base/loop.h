@@ -29,3 +29,4 @@ typedef struct Reader Reader;
 /* Calls back while `fd`, which stays the caller's and must outlive this, is readable or hung up. */
 int reader_new(int fd, LoopFn readable, void *userdata, Reader **ret);
 void reader_free(Reader *reader);
+void reader_set_priority(Reader *reader, int priority);

@@ -42,7 +42,7 @@ static int take_time_unit(const char **cursor, double *ret) {
 int parse_duration(const char *text, usec_t *ret, Error *error) {
 	double total = 0;
 
-	if (streq(text, "0")) {
+	if (strcmp(text, "0") == 0) {
 		*ret = 0;
 		return 0;
 	}

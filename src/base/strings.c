@@ -3,10 +3,27 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
-void strings_add(Strings *list, const char *text) {
+void strings_take(Strings *list, char *owned) {
 	/* Grown as an array that is one longer, which leaves the NULL behind the new item. */
 	list->items = array_grow(list->items, list->count + 1, sizeof(char *));
-	list->items[list->count++] = xstrdup(text);
+	list->items[list->count++] = owned;
+}
+
+void strings_add(Strings *list, const char *text) {
+	strings_take(list, xstrdup(text));
+}
+
+void strings_remove(Strings *list, const char *text) {
+	size_t kept = 0;
+
+	FOR_EACH (item, *list) {
+		char *owned = MOVE(*item);
+		if (streq(owned, text))
+			free(owned);
+		else
+			list->items[kept++] = owned;
+	}
+	list->count = kept;
 }
 
 void strings_add_in(Arena *arena, Strings *list, const char *text) {

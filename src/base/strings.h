@@ -10,6 +10,9 @@ typedef struct Strings {
 
 /* For a list on the heap. */
 void strings_add(Strings *list, const char *text);
+/* The same, but the list takes the string over. */
+void strings_take(Strings *list, char *owned);
+void strings_remove(Strings *list, const char *text);
 void strings_clear(Strings *list);
 DEFINE_AUTO_CLEAR(Strings, strings_clear)
 Strings strings_copy(const Strings *list);

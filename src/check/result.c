@@ -82,8 +82,17 @@ static void mask(char **text, const char *secret) {
 	replace_string(text, buffer_take(&masked));
 }
 
+static int compare_longest_first(const void *a, const void *b) {
+	return (int)strlen(*(char *const *)b) - (int)strlen(*(char *const *)a);
+}
+
 void check_result_redact(CheckResult *result, const Strings *secrets) {
-	FOR_EACH (secret, *secrets) {
+	AUTO(strings_clear) Strings sorted = strings_copy(secrets);
+
+	/* Masking one that is part of another first would leave the rest of that one in sight. */
+	if (sorted.count > 1)
+		qsort(sorted.items, sorted.count, sizeof(char *), compare_longest_first);
+	FOR_EACH (secret, sorted) {
 		if (strlen(*secret) < SECRET_LENGTH_MIN)
 			continue;
 		mask(&result->message, *secret);

@@ -1,10 +1,12 @@
 uses = [base, libyaml]
 sources = files(
+  'documents.c',
   'field-types.c',
   'field.c',
   'global.c',
   'issues.c',
   'node.c',
+  'resolve.c',
   'source.c',
   'variables.c',
   'yaml.c',

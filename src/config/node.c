@@ -34,6 +34,15 @@ Node *node_copy(Arena *arena, const Node *node) {
 	return copy;
 }
 
+Node *node_graft(Arena *arena, const Node *node) {
+	Node *copy = copy_without_children(arena, node);
+
+	copy->origin = node;
+	NODE_FOR_EACH (child, node)
+		node_append(copy, child->key, node_graft(arena, child));
+	return copy;
+}
+
 Node *node_get(const Node *map, const char *key) {
 	if (!node_is(map, NODE_MAP))
 		return NULL;

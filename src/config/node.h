@@ -49,6 +49,8 @@ Node *node_new(Arena *arena, NodeKind kind, Where at);
 Node *node_new_scalar(Arena *arena, const char *text, Where at);
 /* Deep, except for strings: the original's arena must outlive the copy. */
 Node *node_copy(Arena *arena, const Node *node);
+/* A copy for use elsewhere, whose errors still name the place of the original. */
+Node *node_graft(Arena *arena, const Node *node);
 
 /* NULL unless `map` is a map with that key. */
 Node *node_get(const Node *map, const char *key);

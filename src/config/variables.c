@@ -87,6 +87,11 @@ void variables_set(Variables *variables, const char *name, const char *value) {
 	set(variables, name, value, false);
 }
 
+void variables_set_default(Variables *variables, const char *name, const char *value) {
+	if (!find(variables, name))
+		set(variables, name, value, false);
+}
+
 static void expand_environment(Substitution *substitution, const char *reference, Buffer *output) {
 	const char *fallback = strstr(reference, ":-");
 	AUTO_FREE char *name =

@@ -1,2 +1,31 @@
-uses = [base]
-sources = []
+uses = [operation]
+sources = files(
+  'bus/call.c',
+  'bus/lock-methods.c',
+  'bus/manager-object.c',
+  'bus/options.c',
+  'bus/records.c',
+  'bus/server.c',
+  'bus/service-methods.c',
+  'bus/service-object.c',
+  'bus/signals.c',
+  'bus/socket.c',
+  'bus/system.c',
+  'bus/writer.c',
+  'cycle.c',
+  'event-log.c',
+  'explain.c',
+  'holds.c',
+  'inquiry.c',
+  'instance.c',
+  'locking.c',
+  'manager.c',
+  'principal.c',
+  'publish.c',
+  'react.c',
+  'reload.c',
+  'run.c',
+  'service.c',
+  'task.c',
+  'validate.c',
+)

@@ -1,2 +1,14 @@
-uses = [base]
-sources = []
+uses = [model, store, jansson]
+sources = files(
+  'census.c',
+  'engine.c',
+  'facts.c',
+  'findings.c',
+  'gates.c',
+  'lock-file.c',
+  'locks.c',
+  'start.c',
+  'steps.c',
+  'stop.c',
+  'survey.c',
+)

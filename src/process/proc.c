@@ -30,6 +30,13 @@ char *proc_path(pid_t pid, const char *name) {
 	return xformat("%s/%d/%s", proc_root, pid, name);
 }
 
+bool handles_contain(const ProcessHandles *handles, ProcessHandle handle) {
+	FOR_EACH (candidate, *handles)
+		if (handle_equals(*candidate, handle))
+			return true;
+	return false;
+}
+
 static int read_entry(pid_t pid, const char *name, size_t limit, Buffer *content) {
 	AUTO_FREE char *path = proc_path(pid, name);
 
@@ -200,6 +207,19 @@ void process_table_clear(ProcessTable *table) {
 const Process *process_table_find(const ProcessTable *table, pid_t pid) {
 	const Process key = { .stat.handle.pid = pid };
 	return table->count > 0 ? bsearch(&key, table->items, table->count, sizeof key, compare_pids) : NULL;
+}
+
+int process_table_include(ProcessTable *table, pid_t pid) {
+	Process process;
+
+	if (process_table_find(table, pid))
+		return 0;
+	int r = process_read(pid, &process);
+	if (r < 0)
+		return r;
+	*PUSH(*table) = process;
+	qsort(table->items, table->count, sizeof(Process), compare_pids);
+	return 0;
 }
 
 char *executable_resolve(const char *path) {

@@ -46,6 +46,8 @@ static inline bool handle_equals(ProcessHandle a, ProcessHandle b) {
 	return a.pid == b.pid && a.start_ticks == b.start_ticks;
 }
 
+bool handles_contain(const ProcessHandles *handles, ProcessHandle handle);
+
 int proc_read_stat(pid_t pid, ProcessStat *ret);
 /* A file under /proc/PID, cut off at `limit` bytes. */
 int proc_read_text(pid_t pid, const char *name, size_t limit, char **ret);
@@ -65,6 +67,8 @@ int process_table_read(ProcessTable *ret);
 void process_table_clear(ProcessTable *table);
 DEFINE_AUTO_CLEAR(ProcessTable, process_table_clear)
 const Process *process_table_find(const ProcessTable *table, pid_t pid);
+/* Adds a process that was born since the table was read. The others may move. */
+int process_table_include(ProcessTable *table, pid_t pid);
 
 /* A configured path as /proc/PID/exe would show it: symbolic links resolved, as far as they exist. */
 char *executable_resolve(const char *path);

@@ -1,2 +1,8 @@
-uses = [base]
-sources = []
+uses = [backend]
+sources = files(
+  'api.c',
+  'connection.c',
+  'job.c',
+  'systemd.c',
+  'watch.c',
+)

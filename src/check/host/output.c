@@ -3,18 +3,11 @@
 #include "base/text.h"
 #include "check/result.h"
 
-static int compare_longest_first(const void *a, const void *b) {
-	return (int)strlen(*(char *const *)b) - (int)strlen(*(char *const *)a);
-}
-
-/* Longest first: masking one that is part of another would leave the rest of that one in sight. */
 static Strings list_secrets(const Pairs *env) {
 	Strings secrets = {};
 
 	FOR_EACH (pair, *env)
 		strings_add(&secrets, pair->value);
-	if (secrets.count > 0)
-		qsort(secrets.items, secrets.count, sizeof(char *), compare_longest_first);
 	return secrets;
 }
 

@@ -1,0 +1,23 @@
+#pragma once
+
+/* Finds and reads the documents that a global file refers to, and gives each its name. */
+
+#include "config/global.h"
+
+typedef struct Document {
+	const char *name;
+	Node *tree;
+} Document;
+
+/* In name order. Everything lives in the source's arena. */
+typedef struct Documents {
+	Document *items;
+	size_t count;
+} Documents;
+
+Documents documents_read_services(const Source *source, const PathSettings *paths);
+Documents documents_read_profiles(const Source *source, const PathSettings *paths);
+const Document *documents_find(const Documents *documents, const char *name);
+
+/* Files that the language gives a meaning to, but that nothing reads yet, must not pass in silence. */
+void documents_refuse_unread(const Source *source, const PathSettings *paths, const char *global_file);

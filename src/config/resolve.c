@@ -1,0 +1,184 @@
+#include "config/resolve.h"
+
+#include "base/text.h"
+
+static const char *const sections[] = { "checks", "preflight", "processes", "rules", "watches" };
+
+static const Field defaults_fields[] = {
+	{ FIELD_ELSEWHERE("clear_window") },
+	{ FIELD_ELSEWHERE("dry_run") },
+	{ FIELD_ELSEWHERE("policy") },
+	{ FIELD_ELSEWHERE("rule_window") },
+	{ FIELD_ELSEWHERE("stop_policy") },
+	{ FIELD_ELSEWHERE("variables") },
+	{ FIELD_LATER("allow_dependencies") },
+	{ FIELD_LATER("escalate") },
+	{ FIELD_LATER("maintenance") },
+	{ FIELD_LATER("notify_interval") },
+	{ FIELD_LATER("reload_on_change") },
+	{ FIELD_LATER("restart_on_change") },
+	{ FIELD_LATER("restart_on_stale_binary") },
+	{},
+};
+
+const Node *resolver_check_defaults(Parser *parser, const Node *defaults) {
+	static const char *const reserved[] = { "all", "none", "default", "date", "event", "action", NULL };
+
+	if (!parser_expect_entries(parser, defaults))
+		return NULL;
+	fields_parse(parser, defaults, defaults_fields, parser);
+	NODE_FOR_EACH (variable, node_get(defaults, "variables"))
+		if (table_index(reserved, variable->key) >= 0)
+			parser_error(parser, variable, "this name is reserved");
+
+	Node *inherited = node_new(parser->arena, NODE_MAP, defaults->at);
+	for (const Field *field = defaults_fields; field->name; field++)
+		if (field->type && node_get(defaults, field->name))
+			node_append(inherited, field->name,
+				    node_graft(parser->arena, node_get(defaults, field->name)));
+	return inherited;
+}
+
+static Node *find_base(const Resolver *resolver, Arena *scratch, Parser *parser, const Node *uses) {
+	static const char *const not_inherited[] = { "name", "uses", "enabled", "kind" };
+	AUTO(strings_clear) Strings known = {};
+
+	if (!parser_expect(parser, uses, NODE_SCALAR))
+		return NULL;
+
+	const Document *profile = documents_find(resolver->profiles, uses->text);
+	if (!profile) {
+		FOR_EACH (candidate, *resolver->profiles)
+			strings_add(&known, candidate->name);
+		parser_unknown(parser, uses, "profile", uses->text, &known);
+		return NULL;
+	}
+	Node *base = node_merge(scratch, resolver->defaults, profile->tree);
+	for (size_t i = 0; i < COUNT(not_inherited); i++)
+		node_remove(base, not_inherited[i]);
+	return base;
+}
+
+static bool is_deleted(const Node *entry) {
+	return node_is_extension(entry) || node_boolean(node_get(entry, "delete")) == true;
+}
+
+static bool is_disabled(const Node *entry) {
+	return node_boolean(node_get(entry, "enabled")) == false ||
+	       node_boolean(node_get(node_get(entry, "check"), "enabled")) == false;
+}
+
+static void consume_switch(Parser *parser, Node *entry, const char *key) {
+	const Node *value = node_remove(entry, key);
+	bool ignored;
+
+	if (value)
+		field_type_boolean.parse(parser, value, &(Field){}, &ignored);
+}
+
+/* Drops the entries that a switch turns off, and takes the switch out of the others. */
+static void apply_switch(Parser *parser, Node *document, const char *key, bool (*is_off)(const Node *entry)) {
+	for (size_t i = 0; i < COUNT(sections); i++) {
+		Node *section = node_get(document, sections[i]);
+		node_remove_if(section, is_off);
+		NODE_FOR_EACH (entry, section) {
+			consume_switch(parser, entry, key);
+			if (streq(key, "enabled"))
+				consume_switch(parser, node_get(entry, "check"), key);
+		}
+	}
+}
+
+static PathNature nature_of(const Node *check) {
+	static const struct {
+		const char *type;
+		PathNature nature;
+	} natures[] = {
+		{ "binary", PATH_EXECUTABLE }, { "socket", PATH_SOCKET },    { "file", PATH_REGULAR },
+		{ "pidfile", PATH_REGULAR },   { "lockfile", PATH_REGULAR },
+	};
+
+	for (size_t i = 0; i < COUNT(natures); i++)
+		if (streq(node_get_text(check, "type"), natures[i].type))
+			return natures[i].nature;
+	return PATH_ANYTHING;
+}
+
+/* A preflight check on exactly this variable says what kind of path it is meant to be. */
+static PathNature nature_of_variable(const Node *document, const char *name) {
+	AUTO_FREE char *reference = xformat("${%s}", name);
+
+	NODE_FOR_EACH (check, node_get(document, "preflight"))
+		if (streq(node_get_text(check, "path"), reference) && nature_of(check) != PATH_ANYTHING)
+			return nature_of(check);
+	return PATH_ANYTHING;
+}
+
+static void narrow_path_list(Arena *scratch, Node *check) {
+	const Node *list = node_get(check, "path");
+	Strings candidates = {};
+
+	if (!node_is(list, NODE_LIST) || list->count == 0 || nature_of(check) == PATH_ANYTHING)
+		return;
+	NODE_FOR_EACH (item, list) {
+		if (item->kind != NODE_SCALAR || item->spoiled)
+			return;
+		strings_add_in(scratch, &candidates, item->text);
+	}
+	const char *chosen = candidates_choose(scratch, &candidates, nature_of(check));
+	node_set(check, "path", node_new_scalar(scratch, chosen, list->at));
+}
+
+/* These keys define built-in variables, so they are substituted before the rest. */
+static bool defines_variable(const Node *member) {
+	return streq(member->key, "display_name") || streq(member->key, "port") ||
+	       streq(member->key, "service");
+}
+
+static void substitute(const Resolver *resolver, Variables *variables, Parser *parser, Node *document,
+		       const char *name) {
+	const Node *definitions = node_remove(document, "variables");
+
+	FOR_EACH (variable, *resolver->built_in)
+		variables_set(variables, variable->name, variable->value);
+	variables_set(variables, "name", name);
+	if (parser_expect_entries(parser, definitions))
+		NODE_FOR_EACH (definition, definitions)
+			variables_define(variables, parser, definition,
+					 nature_of_variable(document, definition->key));
+
+	NODE_FOR_EACH (member, document)
+		if (defines_variable(member))
+			variables_substitute(variables, parser, member);
+
+	const char *display_name = node_get_text(document, "display_name");
+	const char *unit = resolver->choose_unit(node_get(document, "service"), resolver->userdata) ?: name;
+	variables_set_default(variables, "display_name", is_empty(display_name) ? name : display_name);
+	variables_set_default(variables, "service", unit);
+	variables_set_default(variables, "pidfile", arena_format(variables->arena, "/run/%s.pid", unit));
+	if (node_get_text(document, "port"))
+		variables_set_default(variables, "port", node_get_text(document, "port"));
+
+	NODE_FOR_EACH (member, document)
+		if (!defines_variable(member) && !node_is_extension(member))
+			variables_substitute(variables, parser, member);
+}
+
+Node *resolve_service(const Resolver *resolver, Arena *scratch, Parser *parser, const Document *document) {
+	const Node *uses = node_get(document->tree, "uses");
+	const Node *base = uses ? find_base(resolver, scratch, parser, uses) : resolver->defaults;
+
+	if (uses && !base)
+		return NULL;
+
+	Node *merged = node_merge(scratch, base, document->tree);
+	Variables variables = { .arena = scratch };
+	node_remove(merged, "name");
+	node_remove(merged, "uses");
+	apply_switch(parser, merged, "delete", is_deleted);
+	substitute(resolver, &variables, parser, merged, document->name);
+	apply_switch(parser, merged, "enabled", is_disabled);
+	NODE_FOR_EACH (check, node_get(merged, "preflight"))
+		narrow_path_list(scratch, check);
+	return merged;
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+/* Turns a service's own document into the whole of it: merged with what it inherits, and substituted. */
+
+#include "config/documents.h"
+#include "config/variables.h"
+
+typedef struct Resolver {
+	const Node *defaults; /* from resolver_check_defaults(); may be NULL */
+	const Documents *profiles;
+	const Variables *built_in;
+	/*
+	 * Picks the unit from the substituted `service` key, which is NULL if there is none. Returns the
+	 * name as it was written there, or NULL if there is none to pick.
+	 */
+	const char *(*choose_unit)(const Node *service, void *userdata);
+	void *userdata;
+} Resolver;
+
+/* Reports what may not stand in the global `defaults`, and returns the rest, in the parser's arena. */
+const Node *resolver_check_defaults(Parser *parser, const Node *defaults);
+
+/*
+ * The result lives in `scratch`. Deleted and disabled entries are gone from it, as are the keys that
+ * only served to build it. NULL if its profile is unknown.
+ */
+Node *resolve_service(const Resolver *resolver, Arena *scratch, Parser *parser, const Document *document);

@@ -1,0 +1,50 @@
+#pragma once
+
+/* A method call that is answered later: once its caller is known and authorised, and the work is done. */
+
+#include "daemon/bus/internal.h"
+#include "daemon/bus/records.h"
+
+#define MANAGE_SERVICES "org.sermo.manage-services"
+#define MANAGE_LOCKS "org.sermo.manage-locks"
+#define ADMINISTER "org.sermo.administer"
+
+typedef struct Access {
+	const char *action;  /* of polkit; NULL if only the caller's identity is wanted */
+	const char *verb;    /* a detail for polkit's rules */
+	const char *service; /* likewise; by default the call's own. It must live as long as the message. */
+	bool optional;       /* without the right the call goes on, and sees less */
+} Access;
+
+typedef struct Call Call;
+typedef void (*CallFn)(Call *call);
+
+struct Call {
+	Link link;
+	BusServer *server;
+	sd_bus_message *message;
+	Service *service; /* NULL on the manager; else it is configured when the handler runs */
+	Access access;
+	CallFn handler;
+	sd_bus_slot *question; /* to the bus or polkit */
+	bool identified;
+	Caller caller;
+	pid_t pid;
+	Audience audience;
+	Pending *work; /* cancelled if the call is; its callback must clear it, as replying does */
+};
+
+/* What a method returns. The handler must see to it that the call ends in one of the functions below. */
+int call_begin(BusServer *server, sd_bus_message *message, Service *service, Access access, CallFn handler,
+	       sd_bus_error *error);
+/* The same for a method of a service's object. */
+int service_call_begin(sd_bus_message *message, Service *service, Access access, CallFn handler,
+		       sd_bus_error *error);
+
+/* An empty reply to fill in, for call_reply(). */
+Writer call_writer(Call *call);
+void call_reply(Call *call, Writer *reply);
+void call_fail(Call *call, const char *error_name, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Drops the calls of one connection, or of all if it is NULL. An operation goes on without its caller. */
+void calls_cancel(BusServer *server, sd_bus *bus);

@@ -1,0 +1,123 @@
+#include "daemon/bus/records.h"
+
+void write_event(Writer *writer, const Event *event, Audience audience) {
+	write_open(writer, 'a', "{sv}");
+	put_number(writer, "id", 't', event->id);
+	put_number(writer, "time", 't', event->time);
+	put_text_if_any(writer, "service", event->service);
+	put_text(writer, "kind", event_kind_names[event->kind]);
+	put_text_if_any(writer, "rule", event->rule);
+	put_text_if_any(writer, "check", event->check);
+	put_text_if_any(writer, "action", event->action);
+	put_text_if_any(writer, "status", event->status);
+	put_text(writer, "message", event->message);
+	if (event->has_caller)
+		put_number(writer, "caller_uid", 'u', event->caller_uid);
+	if (audience == FOR_AUTHORISED)
+		put_lines_if_any(writer, "output", event->output);
+	write_close(writer);
+}
+
+static void put_data(Writer *writer, const Data *data) {
+	put_open(writer, "data", "a{sv}");
+	write_open(writer, 'a', "{sv}");
+	FOR_EACH (datum, *data) {
+		if (datum->kind == DATUM_TEXT)
+			put_text(writer, datum->name, datum->text);
+		else
+			put_number(writer, datum->name, 'x', datum->integer);
+	}
+	write_close(writer);
+	put_close(writer);
+}
+
+static void write_check(Writer *writer, const char *service, const Check *check, const CheckResult *result,
+			Audience audience) {
+	write_open(writer, 'a', "{sv}");
+	put_text(writer, "service", service);
+	put_text(writer, "check", check->name);
+	put_text(writer, "type", check->type->name);
+	put_boolean(writer, "ok", result->status == CHECK_OK || result->status == CHECK_SKIPPED);
+	put_flag(writer, "unavailable", result->status == CHECK_UNAVAILABLE);
+	put_flag(writer, "optional", !check_is_required(check));
+	put_flag(writer, "skipped", result->status == CHECK_SKIPPED);
+	put_text(writer, "message", result->message);
+	put_number(writer, "latency_ns", 't', result->latency * 1000);
+	if (result->data.count > 0)
+		put_data(writer, &result->data);
+	if (audience == FOR_AUTHORISED)
+		put_lines_if_any(writer, "output", result->output);
+	write_close(writer);
+}
+
+void write_checks(Writer *writer, const ServiceSpec *spec, const Findings *findings, unsigned sections,
+		  Audience audience) {
+	write_open(writer, 'a', "a{sv}");
+	for (size_t i = 0; i < findings->count; i++)
+		if (findings->items[i].known && (sections & SECTION_BIT(spec->checks.items[i].section)))
+			write_check(writer, spec->name, &spec->checks.items[i].check,
+				    &findings->items[i].result, audience);
+	write_close(writer);
+}
+
+static void write_lock(Writer *writer, const Lock *lock) {
+	write_open(writer, 'a', "{sv}");
+	put_text(writer, "service", lock->service);
+	put_text_if_any(writer, "name", lock->name);
+	put_text_if_any(writer, "reason", lock->reason);
+	put_number(writer, "owner_pid", 'u', lock->owner.pid);
+	put_number(writer, "owner_start_ticks", 't', (int64_t)lock->owner.start_ticks);
+	if (lock->child.pid != 0) {
+		put_number(writer, "child_pid", 'u', lock->child.pid);
+		put_number(writer, "child_start_ticks", 't', (int64_t)lock->child.start_ticks);
+	}
+	put_text(writer, "boot_id", lock->boot_id);
+	put_number(writer, "expires_boottime", 't', lock->expires_boottime);
+	if (lock->created_at > 0)
+		put_number(writer, "created_at", 't', lock->created_at);
+	if (lock->expires_at > 0)
+		put_number(writer, "expires_at", 't', lock->expires_at);
+	put_text(writer, "path", lock->path);
+	put_text(writer, "state", lock_state_names[lock->state]);
+	put_text_if_any(writer, "stale_reason", lock->stale_reason);
+	write_close(writer);
+}
+
+void write_locks(Writer *writer, const Locks *locks) {
+	write_open(writer, 'a', "a{sv}");
+	FOR_EACH (lock, *locks)
+		write_lock(writer, lock);
+	write_close(writer);
+}
+
+static void write_process(Writer *writer, const Member *member, Audience audience) {
+	const Process *process = &member->process;
+
+	write_open(writer, 'a', "{sv}");
+	put_number(writer, "pid", 'u', process->stat.handle.pid);
+	put_number(writer, "ppid", 'u', process->stat.ppid);
+	put_text_if_any(writer, "user", member->user);
+	put_number(writer, "uid", 'u', process->uid);
+	put_text_if_any(writer, "group", member->group);
+	put_number(writer, "gid", 'u', process->gid);
+	put_text_if_any(writer, "exe", process->exe);
+	put_boolean(writer, "exe_resolved", process->exe);
+	put_text_if_any(writer, "exe_previous", process->exe_previous);
+	if (audience == FOR_AUTHORISED && member->arguments.count > 0) {
+		put_open(writer, "cmdline", "as");
+		write_strings(writer, &member->arguments);
+		put_close(writer);
+	}
+	put_text_if_any(writer, "role", member->role);
+	put_text(writer, "source", member_source_names[member->source]);
+	put_flag(writer, "delegated", member->delegated);
+	put_flag(writer, "stray", member->stray);
+	write_close(writer);
+}
+
+void write_processes(Writer *writer, const Roster *roster, Audience audience) {
+	write_open(writer, 'a', "a{sv}");
+	FOR_EACH (member, *roster)
+		write_process(writer, member, audience);
+	write_close(writer);
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+/* Serves the manager and its services on the system bus and on the private socket. */
+
+#include "daemon/manager.h"
+
+typedef struct BusServer BusServer;
+
+/* Only the socket must work now. The system bus is joined whenever it is there, and again after it was gone.
+ */
+int bus_server_new(Manager *manager, bool join_system_bus, BusServer **ret, Error *error);
+void bus_server_free(BusServer *server);

@@ -1,0 +1,36 @@
+#pragma once
+
+/*
+ * Fills a message. The first error sticks, so a caller looks once, at the end. Every string passes the
+ * sanitiser here: one invalid byte would get the daemon thrown off the bus.
+ */
+
+#include "base/bus.h"
+#include "base/strings.h"
+
+typedef struct Writer {
+	sd_bus_message *message;
+	int error;
+} Writer;
+
+void write_open(Writer *writer, char type, const char *contents);
+void write_close(Writer *writer);
+/* NULL is written as "". */
+void write_text(Writer *writer, const char *text);
+void write_strings(Writer *writer, const Strings *list);
+void write_boolean(Writer *writer, bool value);
+/* `type` is 'u', 't' or 'x'. */
+void write_number(Writer *writer, char type, int64_t value);
+
+/* Opens one entry of an a{sv}, for a value of that signature. */
+void put_open(Writer *writer, const char *key, const char *signature);
+void put_close(Writer *writer);
+
+void put_text(Writer *writer, const char *key, const char *text);
+void put_boolean(Writer *writer, const char *key, bool value);
+void put_number(Writer *writer, const char *key, char type, int64_t value);
+
+/* These leave the entry out if the value is empty or false. */
+void put_text_if_any(Writer *writer, const char *key, const char *text);
+void put_lines_if_any(Writer *writer, const char *key, const char *lines);
+void put_flag(Writer *writer, const char *key, bool value);

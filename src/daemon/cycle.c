@@ -1,0 +1,182 @@
+#include "daemon/cycle.h"
+
+#include "daemon/event-log.h"
+#include "daemon/publish.h"
+#include "daemon/react.h"
+
+/* Services share a few ticks: enough to even the load out, few enough to let the host sleep. */
+#define SERVICES_PER_TICK 32
+#define TICKS_MAX 8
+
+static usec_t next_tick(const Service *service, usec_t now) {
+	const Generation *generation = service->manager->generation;
+	usec_t interval = service->spec->interval;
+	int64_t n_ticks = MIN(TICKS_MAX, (int64_t)generation->services.count / SERVICES_PER_TICK + 1);
+	int64_t position = service->spec - generation->services.items;
+	usec_t spread = MIN(interval, generation->settings.engine.interval);
+	usec_t origin = service->manager->epoch + spread * (position % n_ticks) / n_ticks;
+
+	/* Ticks that were missed, in a suspend say, are not made up for. */
+	return origin + (MAX(now - origin, 0) / interval + 1) * interval;
+}
+
+static bool is_due(const Service *service, const Check *check, const Finding *finding) {
+	int64_t every = MAX(1, (check->interval + service->spec->interval / 2) / service->spec->interval);
+
+	return finding->result.status == CHECK_SKIPPED || every == 1 || finding->age >= every;
+}
+
+/* Leaves in the findings only what is to serve from the cache. */
+static void forget_what_is_due(const Service *service, Findings *findings, CycleKind kind) {
+	const ServiceChecks *checks = &service->spec->checks;
+
+	for (size_t i = 0; i < checks->count; i++) {
+		findings->items[i].age += kind == CYCLE_GRID;
+		if (is_due(service, &checks->items[i].check, &findings->items[i]))
+			finding_forget(&findings->items[i]);
+	}
+}
+
+static void log_new_blindness(const Service *service, size_t check) {
+	const Finding *before = &service->findings.items[check];
+	const Findings *findings = &service->cycle.facts.findings;
+
+	if (findings->items[check].result.status != CHECK_UNAVAILABLE ||
+	    (before->known && before->result.status == CHECK_UNAVAILABLE))
+		return;
+	AUTO_FREE char *what = findings_describe(findings, service->spec, check);
+	service_log(service, LOG_WARNING, "%s", what);
+}
+
+static void adopt_results(Service *service) {
+	const Facts *facts = &service->cycle.facts;
+
+	for (size_t i = 0; i < facts->findings.count; i++) {
+		if (!facts->findings.items[i].known)
+			continue;
+		log_new_blindness(service, i);
+		finding_assign(&service->findings.items[i], &facts->findings.items[i]);
+	}
+	service->process_found = facts->roster.count > 0;
+	service->exact_process_found = false;
+	FOR_EACH (member, facts->roster)
+		service->exact_process_found |= member->strict;
+	service->observed = true;
+}
+
+static void on_gathered(void *userdata) {
+	Service *service = userdata;
+	Cycle *cycle = &service->cycle;
+	CycleKind kind = MOVE(cycle->running);
+
+	cycle->gathering = NULL;
+	adopt_results(service);
+	service_publish(service, 0);
+
+	Facts facts = MOVE(cycle->facts);
+	if (kind != CYCLE_OBSERVE)
+		service_react(service, &facts, kind);
+	facts_clear(&facts);
+	cycle_start_wanted(service);
+}
+
+/* A live main process answers the question for nothing; /proc is read only when there is none. */
+static bool must_look_for_processes(const Service *service) {
+	const Identity *identity = &service->spec->identity;
+
+	if (service->unit.status == UNIT_FAILED)
+		return identity_is_strict(identity);
+	return service->unit.status == UNIT_ACTIVE && principal_live_pid(&service->principal) == 0 &&
+	       (identity->selectors.count > 0 || identity->pidfiles.count > 0);
+}
+
+static bool can_start(const Service *service) {
+	return service_is_monitored(service) && service->unit_heard && !service->cycle.running &&
+	       !service->task && !service->manager->stopping && clock_now() >= service->manager->epoch;
+}
+
+static void start(Service *service, CycleKind kind) {
+	Cycle *cycle = &service->cycle;
+	bool first = !service->observed;
+
+	if (first || cycle->wanted == CYCLE_OBSERVE)
+		kind = CYCLE_OBSERVE;
+	cycle->wanted = CYCLE_NONE;
+	cycle->running = kind;
+	unit_state_assign(&cycle->facts.unit, &service->unit);
+	cycle->facts.unit.main_pid = principal_live_pid(&service->principal);
+	cycle->facts.findings = findings_copy(&service->findings);
+	forget_what_is_due(service, &cycle->facts.findings, kind);
+
+	FactsRequest request = {
+		.site = &service->manager->site,
+		.spec = service->spec,
+		.processes = must_look_for_processes(service),
+		.goals = kind == CYCLE_OBSERVE ? GOAL_CHECKS : GOAL_CHECKS | GOAL_RULES,
+	};
+	if (first && unit_is_down(&service->unit))
+		request.goals = 0;
+	cycle->gathering = facts_gather(&request, &cycle->facts, on_gathered, service);
+}
+
+static void on_tick(void *userdata) {
+	Service *service = userdata;
+
+	timer_set(service->cycle.tick, next_tick(service, clock_now()));
+	if (can_start(service))
+		start(service, CYCLE_GRID);
+}
+
+void cycle_start_wanted(Service *service) {
+	if (service->cycle.wanted && can_start(service))
+		start(service, service->cycle.wanted);
+}
+
+void cycle_request(Service *service, CycleKind kind) {
+	if (service->cycle.wanted != CYCLE_OBSERVE)
+		service->cycle.wanted = kind;
+	cycle_start_wanted(service);
+}
+
+void cycle_schedule(Service *service) {
+	usec_t now = clock_now();
+	bool incomplete = !service->observed;
+
+	if (service->manager->stopping)
+		return;
+	timer_set(service->cycle.tick,
+		  now < service->manager->epoch ? service->manager->epoch : next_tick(service, now));
+
+	for (size_t i = 0; i < service->findings.count; i++)
+		incomplete |= service->spec->checks.items[i].section == SECTION_CHECKS &&
+			      !service->findings.items[i].known;
+	if (incomplete)
+		cycle_request(service, CYCLE_OBSERVE);
+	else
+		cycle_start_wanted(service);
+}
+
+void cycle_abandon(Service *service) {
+	Cycle *cycle = &service->cycle;
+
+	/* Whatever called for one off the grid still does. */
+	if (cycle->running && cycle->running != CYCLE_GRID && cycle->wanted != CYCLE_OBSERVE)
+		cycle->wanted = cycle->running;
+	cycle->running = CYCLE_NONE;
+	pending_cancel(&cycle->gathering);
+	facts_clear(&cycle->facts);
+}
+
+void cycle_stop(Service *service) {
+	cycle_abandon(service);
+	timer_stop(service->cycle.tick);
+}
+
+void cycle_init(Service *service) {
+	service->cycle.tick = timer_new(on_tick, service);
+}
+
+void cycle_clear(Service *service) {
+	cycle_abandon(service);
+	timer_free(service->cycle.tick);
+}

@@ -1,0 +1,101 @@
+#include "daemon/event-log.h"
+
+#include "base/text.h"
+#include "daemon/service.h"
+
+#define MESSAGE_MAX 2048
+
+/* The IDs are explained in catalog/journal/sermo.catalog. They are public, and never change. */
+static const struct {
+	const char *message_id;
+	int priority;
+} kinds[] = {
+	[EVENT_ACTION] = { "50f4018de37b4f98a41bea94e6a88f5f", LOG_NOTICE },
+	[EVENT_SUPPRESSED] = { "7d22da4093fb485c87659f3189e5adb3", LOG_WARNING },
+	[EVENT_ERROR] = { "a61f8e76063f449ea847dbe0587e3b2a", LOG_ERR },
+	[EVENT_ALERT] = { "753d996060144edba5c5db71c6b9f475", LOG_WARNING },
+	[EVENT_FIRING] = { "69e948cf690f4ae1be357aa82e42ab93", LOG_WARNING },
+	[EVENT_RECOVERED] = { "f0e43b128abc4f4991708e9cb6a30da4", LOG_INFO },
+	[EVENT_DRY_RUN] = { "4c610e5b23cd42a1a15cca862b28fe66", LOG_NOTICE },
+	[EVENT_RELOAD] = { "423b38069b8944dbb7345aaeb9cfa769", LOG_INFO },
+};
+
+static void add_field(Strings *fields, const char *name, const char *value) {
+	AUTO_FREE char *field = value ? xformat("%s=%s", name, value) : NULL;
+
+	if (field)
+		strings_add(fields, field);
+}
+
+static void add_service_fields(Strings *fields, const Service *service) {
+	add_field(fields, "SERMO_SERVICE", service->record.name);
+	/* This is what makes `journalctl -u` show the entry among the unit's own. */
+	if (service->manager->site.backend)
+		add_field(fields, "OBJECT_SYSTEMD_UNIT", service->unit_name);
+}
+
+/* Whole by itself, since syslog keeps no fields. */
+static char *journal_text(const Event *event) {
+	Buffer text = {};
+
+	if (event->service)
+		buffer_printf(&text, "%s: ", event->service);
+	if (event->action && event->status)
+		buffer_printf(&text, "%s %s: ", event->action, event->status);
+	buffer_puts(&text, event->message);
+	if (event->output)
+		buffer_printf(&text, "\n%s", event->output);
+	while (text.size > 0 && text.data[text.size - 1] == '\n')
+		buffer_truncate(&text, text.size - 1);
+	return buffer_take(&text);
+}
+
+static void send_to_journal(const Manager *manager, const Event *event) {
+	const Service *service =
+		event->service ? hashmap_get(&manager->services_by_name, event->service) : NULL;
+	AUTO_FREE char *uid = event->has_caller ? xformat("%u", event->caller_uid) : NULL;
+	AUTO_FREE char *text = journal_text(event);
+	AUTO(strings_clear) Strings fields = {};
+
+	add_field(&fields, "MESSAGE_ID", kinds[event->kind].message_id);
+	add_field(&fields, "SERMO_EVENT", event_kind_names[event->kind]);
+	add_field(&fields, "SERMO_ACTION", event->action);
+	add_field(&fields, "SERMO_RESULT", event->status);
+	add_field(&fields, "SERMO_RULE", event->rule);
+	add_field(&fields, "SERMO_CHECK", event->check);
+	add_field(&fields, "SERMO_CALLER_UID", uid);
+	if (service)
+		add_service_fields(&fields, service);
+	log_entry(kinds[event->kind].priority, text, &fields);
+}
+
+void event_log(Manager *manager, Event event, const char *format, ...) {
+	va_list arguments;
+
+	va_start(arguments, format);
+	AUTO_FREE char *raw = xvformat(format, arguments);
+	va_end(arguments);
+	AUTO_FREE char *message = text_sanitize(raw, TEXT_LINE, MESSAGE_MAX);
+
+	event.id = ++manager->last_event_id;
+	event.time = clock_wall();
+	event.message = message;
+	send_to_journal(manager, &event);
+	if (manager->site.store)
+		store_add_event(manager->site.store, &event);
+	NOTIFY_OBSERVER(manager, event, &event);
+}
+
+void service_log(const Service *service, int priority, const char *format, ...) {
+	AUTO(strings_clear) Strings fields = {};
+	va_list arguments;
+
+	va_start(arguments, format);
+	AUTO_FREE char *raw = xvformat(format, arguments);
+	va_end(arguments);
+	AUTO_FREE char *message = text_sanitize(raw, TEXT_LINE, MESSAGE_MAX);
+	AUTO_FREE char *text = xformat("%s: %s", service->record.name, message);
+
+	add_service_fields(&fields, service);
+	log_entry(priority, text, &fields);
+}

@@ -1,0 +1,173 @@
+#include "daemon/manager.h"
+
+#include <systemd/sd-daemon.h>
+
+#include "daemon/cycle.h"
+#include "daemon/event-log.h"
+#include "daemon/reload.h"
+#include "daemon/service.h"
+#include "daemon/task.h"
+
+/* Longer than the usual interval, so that a quiet host keeps one worker rather than forking anew. */
+#define WORKER_IDLE_TIMEOUT (2 * MINUTE)
+#define STOP_TIMEOUT (5 * SECOND)
+
+static PoolLimits pool_limits(const Generation *generation) {
+	const EngineSettings *engine = &generation->settings.engine;
+	return (PoolLimits){ engine->max_parallel_checks, engine->max_workers, WORKER_IDLE_TIMEOUT };
+}
+
+static void changed(Manager *manager) {
+	if (manager->observer)
+		manager->observer->manager_changed(manager->observer_data);
+}
+
+static void on_store_health(const char *failure, void *userdata) {
+	if (failure)
+		event_log(userdata, (Event){ .kind = EVENT_ERROR },
+			  "The state database cannot be written (%s); automatic actions stop until it can",
+			  failure);
+	else
+		log_info("The state database can be written again.");
+}
+
+static Service *add_service(Manager *manager, ServiceRecord *record) {
+	Service *service = service_new(manager, record);
+
+	list_append(&manager->services, &service->link);
+	hashmap_set(&manager->services_by_name, service->record.name, service);
+	return service;
+}
+
+static void open_store(Manager *manager, const Settings *settings) {
+	AUTO(snapshot_clear) Snapshot snapshot = {};
+	Error error;
+
+	if (store_open(settings->paths.state, settings->engine.state_cache_size, &snapshot,
+		       &manager->site.store, &error) < 0) {
+		event_log(manager, (Event){ .kind = EVENT_ERROR },
+			  "The state database is out of use (%s); monitoring goes on, without automatic "
+			  "actions",
+			  error.message);
+		return;
+	}
+	store_watch_health(manager->site.store, on_store_health, manager);
+	manager->panic = snapshot.panic;
+	manager->last_event_id = snapshot.last_event_id;
+	FOR_EACH (record, snapshot.services)
+		add_service(manager, record);
+	if (manager->panic.on)
+		log_warning("Panic mode is on: Sermo takes no automatic action until 'sermoctl panic off'.");
+}
+
+static void on_stop_deadline(void *userdata) {
+	tasks_abort(userdata);
+}
+
+Manager *manager_new(const LoadOptions *options, Generation *generation) {
+	Manager *manager = NEW(Manager);
+
+	*manager = (Manager){
+		.load_options = *options,
+		.site.pool = pool_new("/proc/self/exe", pool_limits(generation)),
+		.site.backend = generation->backend ? generation->backend->open() : NULL,
+		.site.runtime = xstrdup(generation->settings.paths.runtime),
+		.epoch = clock_now() + generation->settings.engine.startup_delay,
+		.stop_deadline = timer_new(on_stop_deadline, manager),
+	};
+	manager->reloader = reloader_new(manager);
+	open_store(manager, &generation->settings);
+	manager_apply(manager, generation);
+	return manager;
+}
+
+void manager_free(Manager *manager) {
+	if (!manager)
+		return;
+	reloader_free(manager->reloader);
+	hashmap_clear(&manager->services_by_name);
+	LIST_FOR_EACH (Service, service, manager->services)
+		service_free(service);
+	if (manager->site.backend)
+		manager->site.backend->type->close(manager->site.backend);
+	pool_free(manager->site.pool);
+	store_close(manager->site.store);
+	free((char *)manager->site.runtime);
+	timer_free(manager->stop_deadline);
+	generation_unref(manager->generation);
+	free(manager);
+}
+
+Service *manager_find(const Manager *manager, const char *name) {
+	Service *service = hashmap_get(&manager->services_by_name, name);
+	return service && service->spec ? service : NULL;
+}
+
+void manager_apply(Manager *manager, Generation *generation) {
+	/* The services point into the old one until each has been moved over. */
+	AUTO(generation_unref) Generation *old = manager->generation;
+	bool was_ready = manager->ready;
+
+	LIST_FOR_EACH (Service, service, manager->services)
+		if (service->spec && !generation_find(generation, service->record.name))
+			service_retire(service);
+
+	manager->generation = generation_ref(generation);
+	manager->generation_number++;
+	pool_set_limits(manager->site.pool, pool_limits(generation));
+	if (old && manager->site.store)
+		store_set_cache_size(manager->site.store, generation->settings.engine.state_cache_size);
+
+	/* Half a set of services must not pass for ready. */
+	manager->n_unobserved++;
+	FOR_EACH (spec, generation->services) {
+		Service *service =
+			hashmap_get(&manager->services_by_name, spec->name)
+				?: add_service(manager, &(ServiceRecord){ .name = xstrdup(spec->name) });
+		service_configure(service, spec);
+	}
+	manager->n_unobserved--;
+
+	sd_notifyf(false, "STATUS=Supervising %zu service%s", generation->services.count,
+		   generation->services.count == 1 ? "" : "s");
+	manager_check_readiness(manager);
+	if (was_ready == manager->ready)
+		changed(manager);
+}
+
+void manager_check_readiness(Manager *manager) {
+	if (manager->ready || manager->n_unobserved > 0)
+		return;
+	manager->ready = true;
+	changed(manager);
+}
+
+Pending *manager_set_panic(Manager *manager, bool on, const Caller *caller, StoreDoneFn done,
+			   void *userdata) {
+	if (manager->panic.on != on) {
+		manager->panic = (Switch){ on, CHANGED_BY_CLI, clock_wall() };
+		Event event = { .kind = EVENT_ACTION,
+				.action = on ? "panic-on" : "panic-off",
+				.status = "ok" };
+		event_log(manager, event_by(event, caller), "%s",
+			  on ? "no automatic action is taken on any service"
+			     : "automatic actions are allowed again");
+		changed(manager);
+	}
+	return manager->site.store ? store_save_panic(manager->site.store, &manager->panic, done, userdata)
+				   : NULL;
+}
+
+void manager_stop(Manager *manager) {
+	if (manager->stopping)
+		return;
+	manager->stopping = true;
+	LIST_FOR_EACH (Service, service, manager->services)
+		cycle_stop(service);
+	tasks_cancel(manager);
+	timer_set(manager->stop_deadline, clock_now() + STOP_TIMEOUT);
+}
+
+bool manager_has_stopped(const Manager *manager) {
+	return manager->stopping && manager->tasks.count == 0;
+}

@@ -1,0 +1,86 @@
+#pragma once
+
+/* The daemon's state: the configuration in force, its services, and what they share. */
+
+#include "base/hashmap.h"
+#include "base/list.h"
+#include "operation/engine.h"
+
+typedef struct Service Service;
+
+/* Who asked for a change. NULL stands for the daemon itself. */
+typedef struct Caller {
+	uid_t uid;
+	const char *bus_name; /* NULL on the private socket */
+} Caller;
+
+typedef enum ServiceChange {
+	CHANGED_CONFIG = 1 << 0,
+	CHANGED_STATE = 1 << 1,
+	CHANGED_UNIT = 1 << 2,
+	CHANGED_MONITORING = 1 << 3,
+	CHANGED_OPERATION = 1 << 4,
+	CHANGED_CHECKS = 1 << 5,
+	CHANGED_LOCKS = 1 << 6,
+} ServiceChange;
+
+/* How the bus learns what happens, without the core knowing of the bus. */
+typedef struct ManagerObserver {
+	void (*manager_changed)(void *userdata);
+	void (*event)(const Event *event, void *userdata);
+	void (*service_added)(const Service *service, void *userdata);
+	void (*service_removing)(const Service *service, void *userdata);
+	void (*service_changed)(const Service *service, unsigned changes, void *userdata);
+	void (*operation_step)(const Service *service, Action action, const StepReport *report,
+			       const char *bus_name, void *userdata);
+	void (*operation_finished)(const Service *service, const Outcome *outcome, void *userdata);
+} ManagerObserver;
+
+typedef struct Manager {
+	LoadOptions load_options;
+	Generation *generation;
+	uint64_t generation_number;
+	Site site;
+
+	/* Every service ever configured or stored. One that leaves keeps its record, in case it returns. */
+	List services;
+	Hashmap services_by_name;
+	List tasks; /* running operations */
+	struct Reloader *reloader;
+
+	Switch panic;
+	int64_t last_event_id;
+	usec_t epoch;        /* no cycle starts before it, and every grid counts from it */
+	size_t n_unobserved; /* monitored services still waiting for a first cycle */
+	bool ready;
+	bool stopping;
+	Timer *stop_deadline;
+
+	const ManagerObserver *observer;
+	void *observer_data;
+} Manager;
+
+#define NOTIFY_OBSERVER(manager, what, ...)                                                                  \
+	do {                                                                                                 \
+		if ((manager)->observer)                                                                     \
+			(manager)->observer->what(__VA_ARGS__, (manager)->observer_data);                    \
+	} while (0)
+
+/* Starts supervising. A store that cannot be opened is an event, not a failure. */
+Manager *manager_new(const LoadOptions *options, Generation *generation);
+/* Only once manager_has_stopped(). */
+void manager_free(Manager *manager);
+
+/* NULL unless it is configured now. */
+Service *manager_find(const Manager *manager, const char *name);
+
+/* Puts a valid configuration in force. */
+void manager_apply(Manager *manager, Generation *generation);
+void manager_check_readiness(Manager *manager);
+
+/* Takes effect at once. The callback, if there is a store, says when it is durable. */
+Pending *manager_set_panic(Manager *manager, bool on, const Caller *caller, StoreDoneFn done, void *userdata);
+
+/* Ends all cycles and cancels the operations. It touches no unit, except to finish a restart. */
+void manager_stop(Manager *manager);
+bool manager_has_stopped(const Manager *manager);

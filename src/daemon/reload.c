@@ -1,0 +1,180 @@
+#include "daemon/reload.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <sys/eventfd.h>
+
+#include "base/io.h"
+#include "base/text.h"
+#include "daemon/event-log.h"
+
+#define ERRORS_IN_REPLY 100
+
+typedef struct Waiter {
+	Pending pending;
+	Link link;
+	ReloadDoneFn done;
+	void *userdata;
+} Waiter;
+
+/* The thread's own, until it has been joined. */
+typedef struct Load {
+	pthread_t thread;
+	LoadOptions options;
+	int done_fd;
+	Issues issues;
+	Generation *generation;
+} Load;
+
+struct Reloader {
+	Manager *manager;
+	Timer *begin;
+	Load *load;
+	Reader *load_done;
+	List waiting; /* for the load under way */
+	List next;
+	Event event; /* names who asked for the load under way */
+	Event next_event;
+	bool wanted;
+};
+
+void log_issues(const Issues *issues) {
+	FOR_EACH (issue, *issues)
+		log_entry(issue->severity == SEVERITY_ERROR ? LOG_ERR : LOG_WARNING, issue->text, NULL);
+}
+
+static void load_free(Load *load) {
+	fd_close(&load->done_fd);
+	issues_clear(&load->issues);
+	generation_unref(load->generation);
+	free(load);
+}
+DEFINE_AUTO(Load, load_free)
+
+static void *run_load(void *userdata) {
+	Load *load = userdata;
+
+	load->generation = generation_load(&load->options, &load->issues);
+	eventfd_write(load->done_fd, 1);
+	return NULL;
+}
+
+static void conclude(Reloader *reloader, const char *errors) {
+	Manager *manager = reloader->manager;
+	Event event = reloader->event;
+
+	if (errors) {
+		size_t first_line = strcspn(errors, "\n");
+		event.kind = EVENT_ERROR;
+		event_log(manager, event,
+			  "The new configuration was refused, and the old one keeps running: %.*s%s",
+			  (int)first_line, errors,
+			  errors[first_line] ? " (and more; see 'sermoctl config validate')" : "");
+	} else {
+		size_t count = manager->generation->services.count;
+		event.kind = EVENT_RELOAD;
+		event_log(manager, event, "Configuration reloaded: generation %" PRIu64 ", %zu service%s",
+			  manager->generation_number, count, count == 1 ? "" : "s");
+	}
+
+	for (Waiter *waiter; (waiter = LIST_FIRST(Waiter, reloader->waiting));) {
+		list_remove(&waiter->link);
+		waiter->done(errors, waiter->userdata);
+		free(waiter);
+	}
+	if (reloader->wanted)
+		timer_set(reloader->begin, 0);
+}
+
+/* The locks, the database and the connection to the init system are in use. */
+static const char *unchangeable(const Generation *old, const Generation *new) {
+	if (!streq(old->settings.paths.runtime, new->settings.paths.runtime))
+		return "paths.runtime cannot change while sermod runs; restart it instead";
+	if (!streq(old->settings.paths.state, new->settings.paths.state))
+		return "paths.state cannot change while sermod runs; restart it instead";
+	if (old->backend != new->backend)
+		return "the backend cannot change while sermod runs; restart it instead";
+	return NULL;
+}
+
+static void on_loaded(void *userdata) {
+	Reloader *reloader = userdata;
+	Manager *manager = reloader->manager;
+	AUTO(load_free) Load *load = MOVE(reloader->load);
+
+	reader_free(MOVE(reloader->load_done));
+	pthread_join(load->thread, NULL);
+	log_issues(&load->issues);
+
+	AUTO_FREE char *errors = load->generation
+					 ? xstrdup(unchangeable(manager->generation, load->generation))
+					 : issues_describe_errors(&load->issues, ERRORS_IN_REPLY);
+	if (!errors)
+		manager_apply(manager, load->generation);
+	conclude(reloader, errors);
+}
+
+static void on_begin(void *userdata) {
+	Reloader *reloader = userdata;
+
+	if (reloader->load)
+		return;
+	reloader->wanted = false;
+	reloader->event = reloader->next_event;
+	LIST_FOR_EACH (Waiter, waiter, reloader->next)
+		list_append(&reloader->waiting, &waiter->link);
+
+	AUTO(load_free) Load *load = NEW(Load);
+	load->options = reloader->manager->load_options;
+	load->done_fd = eventfd(0, EFD_CLOEXEC);
+	int r = load->done_fd < 0 ? -errno
+				  : reader_new(load->done_fd, on_loaded, reloader, &reloader->load_done);
+	if (r >= 0)
+		r = -pthread_create(&load->thread, NULL, run_load, load);
+	if (r >= 0) {
+		reloader->load = MOVE(load);
+		return;
+	}
+
+	AUTO_FREE char *why = xformat("it could not be read: %s", errno_text(r));
+	reader_free(MOVE(reloader->load_done));
+	conclude(reloader, why);
+}
+
+static void cancel(Pending *pending) {
+	Waiter *waiter = CONTAINER_OF(pending, Waiter, pending);
+
+	list_remove(&waiter->link);
+	free(waiter);
+}
+
+Pending *reloader_request(Reloader *reloader, const Caller *caller, ReloadDoneFn done, void *userdata) {
+	reloader->wanted = true;
+	reloader->next_event = event_by((Event){}, caller);
+	timer_set(reloader->begin, 0);
+	if (!done)
+		return NULL;
+
+	Waiter *waiter = NEW(Waiter);
+	*waiter = (Waiter){ .pending.cancel = cancel, .done = done, .userdata = userdata };
+	list_append(&reloader->next, &waiter->link);
+	return &waiter->pending;
+}
+
+Reloader *reloader_new(Manager *manager) {
+	Reloader *reloader = NEW(Reloader);
+
+	reloader->manager = manager;
+	reloader->begin = timer_new(on_begin, reloader);
+	return reloader;
+}
+
+void reloader_free(Reloader *reloader) {
+	reader_free(reloader->load_done);
+	timer_free(reloader->begin);
+	/* One that is still reading, perhaps from a dead mount, keeps its memory and ends with the process.
+	 */
+	if (reloader->load && pthread_tryjoin_np(reloader->load->thread, NULL) == 0)
+		load_free(reloader->load);
+	free(reloader);
+}

@@ -1,0 +1,123 @@
+/* The daemon's life, from the first configuration to the last signal. */
+
+#include <signal.h>
+#include <sys/stat.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
+
+#include "base/bus.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "build-info.h"
+#include "daemon/bus/server.h"
+#include "daemon/instance.h"
+#include "daemon/reload.h"
+#include "daemon/verbs.h"
+#include "init/init.h"
+
+DEFINE_AUTO(Manager, manager_free)
+DEFINE_AUTO(BusServer, bus_server_free)
+
+static const int handled_signals[] = { SIGHUP, SIGINT, SIGTERM };
+
+static int on_signal(sd_event_source *source, const struct signalfd_siginfo *info, void *userdata) {
+	Manager *manager = userdata;
+
+	if (info->ssi_signo == SIGHUP) {
+		reloader_request(manager->reloader, NULL, NULL, NULL);
+	} else {
+		sd_notify(false, "STOPPING=1");
+		manager_stop(manager);
+	}
+	return 0;
+}
+
+/* Before any thread exists, so that every thread inherits the mask. */
+static void block_signals(void) {
+	sigset_t mask;
+
+	sigemptyset(&mask);
+	for (size_t i = 0; i < COUNT(handled_signals); i++)
+		sigaddset(&mask, handled_signals[i]);
+	sigprocmask(SIG_BLOCK, &mask, NULL);
+	signal(SIGPIPE, SIG_IGN);
+}
+
+static int run_loop(sd_event *event, Manager *manager) {
+	int r = sd_event_set_watchdog(event, true);
+
+	for (size_t i = 0; r >= 0 && i < COUNT(handled_signals); i++)
+		r = sd_event_add_signal(event, NULL, handled_signals[i], on_signal, manager);
+	if (r >= 0)
+		sd_notify(false, "READY=1");
+	while (r >= 0 && !manager_has_stopped(manager))
+		r = sd_event_run(event, UINT64_MAX);
+	return r;
+}
+
+/* A daemon with a configuration and a runtime directory of its own is not the system's. */
+static bool serves_the_system(const LoadOptions *options, const Generation *generation) {
+	return !options->path || streq(options->path, SERMO_CONFIG_FILE) ||
+	       streq(generation->settings.paths.runtime, SERMO_RUNTIME_DIR);
+}
+
+static int supervise(const LoadOptions *options, Generation **first) {
+	AUTO(sd_event_unref) sd_event *event = NULL;
+	AUTO(manager_free) Manager *manager = NULL;
+	AUTO(bus_server_free) BusServer *server = NULL;
+	Error error;
+
+	int r = sd_event_default(&event);
+	if (r < 0) {
+		log_error("Cannot create the event loop: %s", errno_text(r));
+		return EXIT_ERROR;
+	}
+
+	log_info("Sermo %s starts with backend %s and %zu service%s.", SERMO_VERSION,
+		 init_name((*first)->backend), (*first)->services.count,
+		 (*first)->services.count == 1 ? "" : "s");
+	manager = manager_new(options, *first);
+	generation_unref(MOVE(*first));
+
+	r = bus_server_new(manager, serves_the_system(options, manager->generation), &server, &error);
+	if (r < 0) {
+		log_error("%s", error.message);
+		return EXIT_ERROR;
+	}
+	r = run_loop(event, manager);
+	if (r < 0) {
+		log_error("The event loop failed: %s", errno_text(r));
+		/* Operations may be under way. The next daemon finds their intents, as after a crash. */
+		_exit(EXIT_ERROR);
+	}
+	return EXIT_OK;
+}
+
+int verb_run(const Arguments *arguments) {
+	AUTO(instance_release) Instance instance = {};
+	Issues issues = {};
+	Error error;
+
+	log_open("sermod", arguments->verbose);
+	block_signals();
+	umask(0022);
+	if (geteuid() != 0)
+		log_warning("Not running as root: operations on units and some checks will be denied.");
+
+	AUTO(generation_unref) Generation *generation = generation_load(&arguments->load, &issues);
+	log_issues(&issues);
+	issues_clear(&issues);
+	if (!generation) {
+		log_error("The configuration is invalid, so sermod cannot start. See 'sermoctl config "
+			  "validate'.");
+		sd_notify(false, "STATUS=Invalid configuration; see 'sermoctl config validate'");
+		return EXIT_CONFIG;
+	}
+
+	int r = instance_claim(generation->settings.paths.runtime, &instance, &error);
+	if (r < 0) {
+		log_error("%s", error.message);
+		return r == -EBUSY ? EXIT_NO : EXIT_ERROR;
+	}
+	return supervise(&arguments->load, &generation);
+}

@@ -1,0 +1,224 @@
+#include "daemon/service.h"
+
+#include "base/text.h"
+#include "daemon/cycle.h"
+#include "daemon/event-log.h"
+#include "daemon/publish.h"
+#include "daemon/task.h"
+
+void service_save(Service *service) {
+	if (service->manager->site.store)
+		store_save_service(service->manager->site.store, &service->record, NULL, NULL);
+}
+
+void service_restart_windows(Service *service) {
+	for (size_t i = 0; service->spec && i < service->spec->rules.count; i++) {
+		if (service->spec->rules.items[i].type != RULE_REMEDIATION)
+			continue;
+		progress_restart(&service->record.rules.items[i].progress);
+		service->record.rules.items[i].reported = 0;
+	}
+}
+
+bool service_set_paused(Service *service, bool paused, ChangeSource source) {
+	Switch *pause = &service->record.pause;
+	bool changed = pause->on != paused;
+
+	/* A pause that someone asks for outlasts the next start, unlike the one that a stop brought. */
+	if (!changed && !(source == CHANGED_BY_CLI && service_is_stopped_by_hand(service)))
+		return false;
+
+	*pause = (Switch){ paused, source, clock_wall() };
+	cycle_abandon(service);
+	service->observed = false;
+	findings_forget(&service->findings);
+	service_restart_windows(service);
+	service_save(service);
+	service_publish(service, CHANGED_MONITORING);
+	cycle_request(service, CYCLE_OBSERVE);
+	return changed;
+}
+
+void service_reconcile(Service *service) {
+	const UnitState *unit = &service->unit;
+
+	if (!service->spec || service->task || service->manager->stopping)
+		return;
+	if (service->record.intent.action != ACTION_NONE) {
+		task_resume_interrupted(service);
+		return;
+	}
+	if (service_is_stopped_by_hand(service) &&
+	    (unit->status == UNIT_ACTIVE || streq(unit->active_state, "activating"))) {
+		service_set_paused(service, false, CHANGED_BY_DAEMON);
+		event_log(service->manager,
+			  (Event){ .kind = EVENT_ACTION,
+				   .service = service->record.name,
+				   .action = "monitor",
+				   .status = "ok" },
+			  "%s was started again, so monitoring resumes", service->unit_name);
+	}
+}
+
+static void on_unit_changed(const UnitState *state, void *userdata) {
+	Service *service = userdata;
+	const UnitState *known = &service->unit;
+	bool moved = !service->unit_heard || !streq(state->active_state, known->active_state) ||
+		     state->main_pid != known->main_pid;
+
+	service->unit_heard = true;
+	unit_state_assign(&service->unit, state);
+	principal_follow(&service->principal, state->main_pid);
+	if (moved)
+		service->process_found = service->exact_process_found = false;
+
+	service_publish(service, 0);
+	service_reconcile(service);
+	if (moved)
+		cycle_request(service, CYCLE_EXTRA);
+}
+
+static void on_principal_exit(void *userdata) {
+	Service *service = userdata;
+
+	service->process_found = service->exact_process_found = false;
+	service_publish(service, 0);
+	cycle_request(service, CYCLE_EXTRA);
+}
+
+static void on_lock_poll(void *userdata) {
+	service_publish_locks(userdata);
+}
+
+Service *service_new(Manager *manager, ServiceRecord *record) {
+	Service *service = NEW(Service);
+
+	service->manager = manager;
+	service->record = MOVE(*record);
+	service->lock_poll = timer_new(on_lock_poll, service);
+	principal_init(&service->principal, on_principal_exit, service);
+	cycle_init(service);
+	return service;
+}
+
+static void forget_unit(Service *service) {
+	pending_cancel(&service->unit_watch);
+	principal_follow(&service->principal, 0);
+	unit_state_clear(&service->unit);
+	service->unit_heard = false;
+	service->observed = false;
+}
+
+void service_free(Service *service) {
+	cycle_clear(service);
+	forget_unit(service);
+	list_remove(&service->link);
+	timer_free(service->lock_poll);
+	findings_clear(&service->findings);
+	strings_clear(&service->failing_reported);
+	service_record_clear(&service->record);
+	free(service->published.reason);
+	free(service->unit_name);
+	free(service);
+}
+
+void service_retire(Service *service) {
+	NOTIFY_OBSERVER(service->manager, service_removing, service);
+	cycle_stop(service);
+	forget_unit(service);
+	timer_stop(service->lock_poll);
+	findings_clear(&service->findings);
+	service->spec = NULL;
+	service_publish(service, 0);
+}
+
+static void carry_findings(Service *service, const ServiceSpec *spec) {
+	AUTO(findings_clear) Findings old = service->findings;
+
+	service->findings = findings_new(spec);
+	for (size_t i = 0; i < spec->checks.count; i++) {
+		for (size_t j = 0; j < old.count; j++) {
+			const ServiceCheck *now = &spec->checks.items[i];
+			const ServiceCheck *then = &service->spec->checks.items[j];
+			if (now->check.fingerprint == then->check.fingerprint &&
+			    now->section == then->section && streq(now->check.name, then->check.name))
+				finding_assign(&service->findings.items[i], &old.items[j]);
+		}
+	}
+}
+
+static void carry_progress(Service *service, const ServiceSpec *spec) {
+	RuleRecords old = MOVE(service->record.rules);
+
+	FOR_EACH (rule, spec->rules) {
+		RuleRecord *record = PUSH(service->record.rules);
+		record->name = xstrdup(rule->name);
+		FOR_EACH (earlier, old) {
+			if (!streq(earlier->name, rule->name))
+				continue;
+			record->progress = MOVE(earlier->progress);
+			record->reported = earlier->reported;
+		}
+	}
+	rule_records_clear(&old);
+}
+
+static void follow_unit(Service *service) {
+	Backend *backend = service->manager->site.backend;
+
+	if (!streq(service->unit_name, service->spec->unit)) {
+		/* Nothing that was seen of another unit says anything about this one. */
+		if (service->unit_name)
+			service_restart_windows(service);
+		forget_unit(service);
+		replace_string(&service->unit_name, xstrdup(service->spec->unit));
+	}
+	if (!backend)
+		service->unit_heard = true;
+	else if (!service->unit_watch)
+		service->unit_watch =
+			backend->type->watch(backend, service->unit_name, on_unit_changed, service);
+}
+
+/* `monitor:` speaks when a service first appears, and when its value changes. */
+static void apply_monitor_mode(Service *service, const ServiceSpec *old) {
+	MonitorMode mode = service->spec->monitor;
+	Switch *pause = &service->record.pause;
+	bool paused = mode == MONITOR_DISABLED;
+
+	if (service_is_stopped_by_hand(service) && !paused) {
+		if (!service->record.from_earlier_boot)
+			return;
+	} else if ((old && old->monitor == mode) || mode == MONITOR_PREVIOUS ||
+		   (pause->on == paused && !service_is_stopped_by_hand(service))) {
+		return;
+	}
+	*pause = (Switch){ paused, CHANGED_BY_CONFIG, clock_wall() };
+	service->observed = false;
+	findings_forget(&service->findings);
+	service_save(service);
+}
+
+void service_configure(Service *service, const ServiceSpec *spec) {
+	const ServiceSpec *old = service->spec;
+
+	cycle_abandon(service);
+	carry_findings(service, spec);
+	carry_progress(service, spec);
+	service->spec = spec;
+	follow_unit(service);
+	if (!old)
+		task_report_interrupted(service);
+	apply_monitor_mode(service, old);
+	service->record.from_earlier_boot = false;
+	if (!spec->enabled) {
+		service->observed = false;
+		findings_forget(&service->findings);
+	}
+
+	if (!old)
+		NOTIFY_OBSERVER(service->manager, service_added, service);
+	service_publish(service, old ? CHANGED_CONFIG | CHANGED_MONITORING | CHANGED_CHECKS : 0);
+	service_publish_locks(service);
+	cycle_schedule(service);
+}

@@ -1,0 +1,85 @@
+#pragma once
+
+/* One supervised service: what is known about it now. It lives as long as the manager. */
+
+#include "daemon/manager.h"
+#include "daemon/principal.h"
+#include "rule/state.h"
+
+typedef enum CycleKind {
+	CYCLE_NONE,
+	CYCLE_OBSERVE, /* publishes its results, and no rule sees them */
+	CYCLE_EXTRA,   /* follows a change of the unit, and advances no window that counts cycles */
+	CYCLE_GRID,
+} CycleKind;
+
+typedef struct Cycle {
+	Timer *tick;
+	CycleKind running;
+	CycleKind wanted; /* as soon as one can start */
+	Facts facts;
+	Pending *gathering;
+} Cycle;
+
+/* What the bus has been told. */
+typedef struct Published {
+	ServiceState state;
+	usec_t state_changed_at; /* wall clock */
+	char *reason;
+	bool healthy;
+	bool unobserved;
+	uint64_t unit_digest;
+	uint64_t checks_digest;
+	uint64_t locks_digest;
+} Published;
+
+struct Service {
+	Link link;
+	Manager *manager;
+	const ServiceSpec *spec; /* in the manager's generation; NULL while it is not configured */
+	ServiceRecord record;    /* its `rules` are in the order of the spec's */
+	char *unit_name;
+
+	Pending *unit_watch;
+	bool unit_heard; /* the init system has answered, or failed to */
+	UnitState unit;
+	Principal principal;
+
+	bool observed;
+	Findings findings;
+	bool process_found; /* by the last cycle, if it had to look */
+	bool exact_process_found;
+	Strings failing_reported; /* checks whose failure has had its event */
+
+	Cycle cycle;
+	struct Task *task; /* the operation that holds the lock, or that a rule has begun */
+	Action action;     /* of that operation */
+	Timer *lock_poll;
+	Published published;
+};
+
+/* Takes the record. */
+Service *service_new(Manager *manager, ServiceRecord *record);
+void service_free(Service *service);
+
+/* Moves it to a new spec, keeping the results and the progress of whatever kept its name. */
+void service_configure(Service *service, const ServiceSpec *spec);
+void service_retire(Service *service);
+
+static inline bool service_is_monitored(const Service *service) {
+	return service->spec && service->spec->enabled && !service->record.pause.on;
+}
+
+static inline bool service_is_stopped_by_hand(const Service *service) {
+	const Switch *pause = &service->record.pause;
+	return pause->on &&
+	       (pause->source == CHANGED_BY_CLI_STOP || pause->source == CHANGED_BY_EXTERNAL_STOP);
+}
+
+/* Returns whether that was a change. It logs no event. */
+bool service_set_paused(Service *service, bool paused, ChangeSource source);
+/* Acts on what the unit's state means for a pause or an interrupted operation. */
+void service_reconcile(Service *service);
+/* Forgets the evidence of its remediation rules. */
+void service_restart_windows(Service *service);
+void service_save(Service *service);

@@ -1,0 +1,280 @@
+#include "daemon/task.h"
+
+#include "base/text.h"
+#include "daemon/cycle.h"
+#include "daemon/event-log.h"
+#include "daemon/holds.h"
+#include "daemon/publish.h"
+
+typedef struct Task {
+	Pending pending;
+	Link link;
+	Service *service;
+	Operation *operation;
+	Action action;
+	bool resumes;
+	Event event; /* what all its events have in common */
+	char *rule;
+	char *check;
+	char *cause;
+	char *bus_name;
+	Strings alerts;
+	TaskDoneFn done;
+	void *userdata;
+} Task;
+
+static void task_free(Task *task) {
+	list_remove(&task->link);
+	free(task->rule);
+	free(task->check);
+	free(task->cause);
+	free(task->bus_name);
+	strings_clear(&task->alerts);
+	free(task);
+}
+
+static Event event_of(const Task *task, EventKind kind) {
+	Event event = task->event;
+
+	event.kind = kind;
+	event.service = task->service->record.name;
+	event.action = action_names[task->action];
+	event.rule = task->rule;
+	event.check = task->check;
+	return event;
+}
+
+static void on_step(const StepReport *report, void *userdata) {
+	Task *task = userdata;
+	NOTIFY_OBSERVER(task->service->manager, operation_step, task->service, task->action, report,
+			task->bus_name);
+}
+
+/* No cycle runs meanwhile: it would find the service down, and take that for a failure. */
+static void take_charge(void *userdata) {
+	Task *task = userdata;
+	Service *service = task->service;
+
+	service->task = task;
+	service->action = task->action;
+	cycle_abandon(service);
+	service_publish(service, CHANGED_OPERATION);
+}
+
+static char *object(const UnitState *unit, void *userdata) {
+	Task *task = userdata;
+	const Service *service = task->service;
+	char *reason = NULL;
+
+	for (const Hold *hold = holds; hold->name && !reason; hold++)
+		reason = hold->reason(service, unit);
+	if (reason)
+		return reason;
+
+	/* A reload during the preflight may have withdrawn the mandate. */
+	FOR_EACH (rule, service->spec->rules)
+		if (streq(rule->name, task->rule) && rule->action == task->action && !rule->dry_run)
+			return panic_hold.reason(service, unit);
+	return xformat("rule %s no longer calls for it", task->rule);
+}
+
+static void on_acting(void *userdata) {
+	Task *task = userdata;
+	const char *action = action_names[task->action];
+
+	FOR_EACH (alert, task->alerts)
+		event_log(task->service->manager, event_of(task, EVENT_ALERT), "%s", *alert);
+	/* So that the reason stands above the init system's own lines about the stop. */
+	if (task->cause)
+		service_log(task->service, LOG_NOTICE, "beginning a %s: %s", action, task->cause);
+	else
+		service_log(task->service, LOG_INFO, "beginning a %s for user %u", action,
+			    task->event.caller_uid);
+}
+
+static void on_overdue(const char *message, void *userdata) {
+	Task *task = userdata;
+	event_log(task->service->manager, event_of(task, EVENT_ALERT), "%s", message);
+}
+
+static void log_outcome(const Task *task, const Outcome *outcome) {
+	EventKind kind = outcome->status == STATUS_BLOCKED ? EVENT_SUPPRESSED : EVENT_ERROR;
+	Event event = event_of(task, outcome->status == STATUS_OK ? EVENT_ACTION : kind);
+
+	event.status = status_names[outcome->status];
+	event.output = outcome->output;
+	event.check = outcome->failed_check ?: event.check;
+	event_log(task->service->manager, event, "%s%s%s", outcome->message, task->cause ? "; " : "",
+		  task->cause ?: "");
+}
+
+static void keep_preflight_results(Service *service, const Outcome *outcome) {
+	for (size_t i = 0; i < outcome->checks->count && outcome->spec == service->spec; i++)
+		if (outcome->checks->items[i].known &&
+		    outcome->spec->checks.items[i].section == SECTION_PREFLIGHT)
+			finding_assign(&service->findings.items[i], &outcome->checks->items[i]);
+}
+
+static void follow_up(Service *service, const Task *task, const Outcome *outcome) {
+	keep_preflight_results(service, outcome);
+	if (outcome->acted) {
+		/* A cached result would speak of the process that was there before. */
+		FOR_EACH (finding, service->findings)
+			finding->age = INT32_MAX;
+		service_restart_windows(service);
+		service_save(service);
+	}
+
+	/* Even a stop that left orphans was meant to last, so no rule may undo it. */
+	if (task->action == ACTION_STOP && !task->rule && outcome->left_stopped && !service->record.pause.on)
+		service_set_paused(service, true, CHANGED_BY_CLI_STOP);
+	if ((task->action == ACTION_START || task->action == ACTION_RESTART) && outcome->acted &&
+	    service_is_stopped_by_hand(service))
+		service_set_paused(service, false, CHANGED_BY_DAEMON);
+
+	/* Never an extra cycle: a rule without a window would ask again at once, and be refused again. */
+	if (outcome->acted || service->cycle.wanted)
+		cycle_request(service, CYCLE_OBSERVE);
+}
+
+static void on_finished(const Outcome *outcome, void *userdata) {
+	Task *task = userdata;
+	Service *service = task->service;
+
+	log_outcome(task, outcome);
+	/* One try only. Cut short by another shutdown, though, it is for the next daemon again. */
+	if (task->resumes && !outcome->acted && !service->manager->stopping) {
+		service->record.intent = (Intent){};
+		service_save(service);
+	}
+	if (service->task == task) {
+		follow_up(service, task, outcome);
+		service->task = NULL;
+		service->action = ACTION_NONE;
+		service_publish(service, CHANGED_OPERATION);
+		service_publish_locks(service);
+		service_reconcile(service);
+		cycle_start_wanted(service);
+	}
+
+	NOTIFY_OBSERVER(service->manager, operation_finished, service, outcome);
+	if (task->done)
+		task->done(outcome, task->userdata);
+	task_free(task);
+}
+
+static void silence(Pending *pending) {
+	CONTAINER_OF(pending, Task, pending)->done = NULL;
+}
+
+static Task *task_new(Service *service, Action action) {
+	Task *task = NEW(Task);
+
+	*task = (Task){ .pending.cancel = silence, .service = service, .action = action };
+	list_append(&service->manager->tasks, &task->link);
+	return task;
+}
+
+static void run(Task *task, const UnitState *judged_on) {
+	static const OperationObserver observer = {
+		.step = on_step,
+		.locked = take_charge,
+		.objection = object,
+		.acting = on_acting,
+		.overdue = on_overdue,
+		.finished = on_finished,
+	};
+	Service *service = task->service;
+	const OperationRequest request = {
+		.action = task->action,
+		.mode = task->rule ? MODE_AUTOMATIC : MODE_MANUAL,
+		.site = &service->manager->site,
+		.generation = service->manager->generation,
+		.spec = service->spec,
+		.record = &service->record,
+		.findings = &service->findings,
+		.judged_on = judged_on,
+		.resumes = task->resumes,
+		.observer = &observer,
+		.userdata = task,
+	};
+	task->operation = operation_start(&request);
+}
+
+Pending *task_start(Service *service, Action action, const Caller *caller, TaskDoneFn done, void *userdata) {
+	Task *task = task_new(service, action);
+
+	task->event = event_by((Event){}, caller);
+	task->bus_name = xstrdup(caller->bus_name);
+	task->done = done;
+	task->userdata = userdata;
+	run(task, NULL);
+	return &task->pending;
+}
+
+void task_remediate(Service *service, const Remedy *remedy) {
+	Task *task = task_new(service, remedy->action);
+
+	task->rule = xstrdup(remedy->rule);
+	task->check = xstrdup(remedy->check);
+	task->cause = xstrdup(remedy->cause);
+	task->alerts = strings_copy(remedy->alerts);
+	/* Before it has the lock, so that no further cycle asks for the same. */
+	take_charge(task);
+	run(task, remedy->judged_on);
+}
+
+void task_report_interrupted(Service *service) {
+	Intent *intent = &service->record.intent;
+	const Event event = {
+		.kind = EVENT_ERROR,
+		.service = service->record.name,
+		.action = action_names[intent->action],
+		.status = status_names[STATUS_FAILED],
+	};
+
+	if (intent->action == ACTION_NONE || service->task)
+		return;
+	if (!intent->reported)
+		event_log(service->manager, event, "the operation was interrupted when %s",
+			  service->record.from_earlier_boot ? "the host went down" : "sermod died");
+	intent->reported = true;
+	/* After a boot, what runs is the init system's decision. */
+	if (service->record.from_earlier_boot)
+		*intent = (Intent){};
+	service_save(service);
+}
+
+void task_resume_interrupted(Service *service) {
+	const UnitState *unit = &service->unit;
+	const Intent intent = service->record.intent;
+
+	if (!unit->answered || unit->has_job || unit->in_transition)
+		return;
+
+	if (unit_is_down(unit) && (intent.action == ACTION_RESTART || intent.action == ACTION_START)) {
+		Task *task = task_new(service, ACTION_START);
+		task->resumes = true;
+		task->cause =
+			xformat("this finishes the %s that was interrupted", action_names[intent.action]);
+		take_charge(task);
+		run(task, NULL);
+		return;
+	}
+
+	service->record.intent = (Intent){};
+	service_save(service);
+	if (unit_is_down(unit) && intent.action == ACTION_STOP && !intent.automatic &&
+	    !service->record.pause.on)
+		service_set_paused(service, true, CHANGED_BY_CLI_STOP);
+}
+
+void tasks_cancel(Manager *manager) {
+	LIST_FOR_EACH (Task, task, manager->tasks)
+		operation_cancel(task->operation);
+}
+
+void tasks_abort(Manager *manager) {
+	LIST_FOR_EACH (Task, task, manager->tasks)
+		operation_abort(task->operation);
+}

@@ -1,0 +1,44 @@
+#include <jansson.h>
+#include <stdio.h>
+
+#include "daemon/verbs.h"
+
+static void add_issues(json_t *report, const char *key, const Issues *issues, Severity severity) {
+	json_t *list = json_array();
+
+	FOR_EACH (issue, *issues)
+		if (issue->severity == severity)
+			json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:i}", "scope", issue->scope,
+							      "error", issue->message, "file", issue->file,
+							      "line", (int)issue->line));
+	if (json_array_size(list) > 0)
+		json_object_set(report, key, list);
+	json_decref(list);
+}
+
+static void print_json(const Issues *issues, bool valid) {
+	json_t *report = json_pack("{s:b}", "valid", valid);
+
+	add_issues(report, "errors", issues, SEVERITY_ERROR);
+	add_issues(report, "warnings", issues, SEVERITY_WARNING);
+	json_dumpf(report, stdout, JSON_INDENT(2));
+	putchar('\n');
+	json_decref(report);
+}
+
+int verb_validate(const Arguments *arguments) {
+	AUTO(issues_clear) Issues issues = {};
+	AUTO(generation_unref) Generation *generation = generation_load(&arguments->load, &issues);
+
+	if (arguments->json) {
+		print_json(&issues, generation);
+	} else {
+		FOR_EACH (issue, issues)
+			fprintf(stderr, "%s\n", issue->text);
+		if (issues.n_omitted > 0)
+			fprintf(stderr, "... and %zu more\n", issues.n_omitted);
+		if (generation && !arguments->quiet)
+			puts("OK");
+	}
+	return generation ? EXIT_OK : EXIT_CONFIG;
+}

@@ -1,0 +1,194 @@
+#include "model/build.h"
+
+#include "base/text.h"
+
+/* Time for the gates and for reading the unit's state, on top of the waits. */
+#define OPERATION_MARGIN (15 * SECOND)
+#define INTERVAL_MIN (10 * MSEC)
+
+static const char *const monitor_names[] = { "enabled", "disabled", "previous", NULL };
+static const char *const kind_names[] = { "service", NULL };
+
+/* The keys that leave no trace of their own in the spec. */
+typedef struct Rest {
+	unsigned kind;
+	const char *type;
+	int64_t port;
+} Rest;
+
+static const Field backoff_fields[] = {
+	{ FIELD(Backoff, initial, duration), .required = true, .doc = "The gap after the first action." },
+	{ FIELD(Backoff, max, duration), .required = true, .doc = "The longest gap." },
+	{ FIELD(Backoff, factor, number), .min = 1, .fallback = "2",
+	  .doc = "How the gap grows with each action." },
+	{},
+};
+
+static const Field policy_fields[] = {
+	{ FIELD(Policy, cooldown, duration), .fallback = "5m", .doc = "The least time between two actions." },
+	{ FIELD(Policy, max_actions, integer), .max = POLICY_ACTIONS_MAX,
+	  .doc = "Per window; 0 is unlimited." },
+	{ FIELD(Policy, max_actions_window, duration), .doc = "The sliding window of max_actions." },
+	{ FIELD_NESTED(Policy, backoff, backoff_fields),
+	  .doc = "A gap that grows while actions do not help." },
+	{},
+};
+
+static const Field stop_policy_fields[] = {
+	{ FIELD(StopPolicy, graceful_timeout, duration), .fallback = "30s",
+	  .doc = "How long processes may outlive the init system's stop." },
+	{ FIELD_LATER("clean_after_stop") },
+	{ FIELD_LATER("clean_on_stop") },
+	{ FIELD_LATER("files_absent") },
+	{ FIELD_LATER("force_kill") },
+	{ FIELD_LATER("kill_only_if") },
+	{ FIELD_LATER("kill_timeout") },
+	{ FIELD_LATER("pidfile_absent") },
+	{ FIELD_LATER("term_timeout") },
+	{},
+};
+
+static const Field spec_fields[] = {
+	{ FIELD(ServiceSpec, display_name, text), .doc = "The name to show; by default its name." },
+	{ FIELD(ServiceSpec, description, text), .fallback = "", .doc = "What it is." },
+	{ FIELD(ServiceSpec, category, string), .fallback = "service", .doc = "A word to group it by." },
+	{ FIELD(ServiceSpec, enabled, boolean), .fallback = "true", .doc = "Whether Sermo supervises it." },
+	{ FIELD(ServiceSpec, dry_run, boolean), .doc = "Automatic actions are only reported." },
+	{ FIELD(ServiceSpec, monitor, choice), .choices = monitor_names,
+	  .doc = "At daemon start: monitored, paused, or as it last was." },
+	{ FIELD(ServiceSpec, interval, duration), .doc = "Time between cycles; by default engine.interval." },
+	{ FIELD(ServiceSpec, postflight_timeout, duration), .fallback = "15s",
+	  .doc = "Time for the verify checks to pass after an operation." },
+	{ FIELD(ServiceSpec, settle, delay), .fallback = "3s",
+	  .doc = "How long the unit must then stay up." },
+	{ FIELD_NESTED(ServiceSpec, policy, policy_fields), .doc = "Paces automatic actions." },
+	{ FIELD_NESTED(ServiceSpec, stop_policy, stop_policy_fields), .doc = "What a stop waits for." },
+	{ FIELD_ELSEWHERE("name"), .doc = "By default the file's name without its extension." },
+	{ FIELD_ELSEWHERE("uses"), .doc = "The catalog profile to start from." },
+	{ FIELD_ELSEWHERE("variables"), .doc = "Values for ${NAME}." },
+	{ FIELD_ELSEWHERE("service"), .doc = "The unit, or candidates for each init system." },
+	{ FIELD_ELSEWHERE("checks"), .doc = "What decides its health." },
+	{ FIELD_ELSEWHERE("preflight"), .doc = "What must pass before a start, restart or reload." },
+	{ FIELD_ELSEWHERE("processes"), .doc = "How its processes are recognised." },
+	{ FIELD_ELSEWHERE("pidfile"), .doc = "Its pidfile, which is also checked." },
+	{ FIELD_ELSEWHERE("socket"), .doc = "A socket that must exist." },
+	{ FIELD_ELSEWHERE("rules"), .doc = "Guards, alerts and remediations." },
+	{ FIELD_ELSEWHERE("watches"), .doc = "A check and its rule in one entry." },
+	{ FIELD_LATER("aliases") },
+	{ FIELD_LATER("allow_dependencies") },
+	{ FIELD_LATER("also_apply") },
+	{ FIELD_LATER("also_service") },
+	{ FIELD_LATER("apps") },
+	{ FIELD_LATER("buttons") },
+	{ FIELD_LATER("clone") },
+	{ FIELD_LATER("commands") },
+	{ FIELD_LATER("config") },
+	{ FIELD_LATER("config_files") },
+	{ FIELD_LATER("control") },
+	{ FIELD_LATER("escalate") },
+	{ FIELD_LATER("lockfile") },
+	{ FIELD_LATER("maintenance") },
+	{ FIELD_LATER("notify") },
+	{ FIELD_LATER("notify_interval") },
+	{ FIELD_LATER("pidfiles") },
+	{ FIELD_LATER("reap") },
+	{ FIELD_LATER("reload") },
+	{ FIELD_LATER("reload_on_change") },
+	{ FIELD_LATER("restart_on_change") },
+	{ FIELD_LATER("restart_on_stale_binary") },
+	{ FIELD_LATER("restart_policy") },
+	{ FIELD_LATER("start_grace") },
+	{ FIELD_LATER("systemd") },
+	{ FIELD_LATER("version") },
+	{},
+};
+
+static const Field build_fields[] = {
+	{ FIELD(Build, rule_window, rule_window), .doc = "The window of a rule that has none of its own." },
+	{ FIELD(Build, clear_window, for_window),
+	  .doc = "How long an alert must be false to end; by default 5m." },
+	{},
+};
+
+static const Field rest_fields[] = {
+	{ FIELD(Rest, kind, choice), .choices = kind_names, .doc = "Optional; always `service`." },
+	{ FIELD(Rest, type, text), .doc = "A label that Sermo does not read." },
+	{ FIELD(Rest, port, port), .doc = "The value of ${port}." },
+	{},
+};
+
+Node *build_map(Build *build, const Node *origin) {
+	Node *map = node_new(build->scratch, NODE_MAP, origin->at);
+
+	map->origin = origin;
+	return map;
+}
+
+void build_put_text(Build *build, Node *map, const char *key, const char *text) {
+	Node *scalar = node_new_scalar(build->scratch, text, map->at);
+
+	scalar->origin = map;
+	node_set(map, key, scalar);
+}
+
+void build_put(Build *build, Node *map, const char *key, const Node *value) {
+	if (value)
+		node_set(map, key, node_graft(build->scratch, value));
+}
+
+static void validate_policy(Build *build, const Node *node) {
+	const Policy *policy = &build->spec->policy;
+
+	if (policy->max_actions > 0 && !node_get(node, "max_actions_window"))
+		parser_error(build->parser, node_get(node, "max_actions"),
+			     "needs max_actions_window beside it");
+	if (policy->backoff.max > 0 && policy->backoff.max < policy->backoff.initial)
+		parser_error(build->parser, node_get(node_get(node, "backoff"), "max"),
+			     "must be at least 'initial'");
+}
+
+static void complete_settings(Build *build, const Node *document) {
+	const EngineSettings *engine = &build->settings->engine;
+	ServiceSpec *spec = build->spec;
+
+	if (is_empty(spec->display_name))
+		spec->display_name = spec->name;
+	if (spec->interval > 0 && spec->interval < INTERVAL_MIN)
+		parser_error(build->parser, node_get(document, "interval"), "must be at least 10ms");
+	spec->interval = MAX(spec->interval ?: engine->interval, INTERVAL_MIN);
+
+	usec_t waits = spec->stop_policy.graceful_timeout + spec->postflight_timeout + spec->settle;
+	spec->operation_timeout = MAX(engine->operation_timeout, waits + OPERATION_MARGIN);
+}
+
+static void build_selectors(Build *build, const Node *section) {
+	if (!parser_expect_entries(build->parser, section))
+		return;
+	NODE_FOR_EACH (member, section)
+		selector_parse(build->parser, member,
+			       ARENA_PUSH(build->parser->arena, build->spec->identity.selectors));
+}
+
+void build_service(Build *build, const Node *document) {
+	Rest rest = {};
+	const FieldSet sets[] = {
+		{ spec_fields, build->spec }, { build_fields, build }, { rest_fields, &rest }, {}
+	};
+
+	build->clear_window = (Window){ .duration = 5 * MINUTE };
+	fields_parse_sets(build->parser, document, sets);
+	validate_policy(build, node_get(document, "policy"));
+	complete_settings(build, document);
+	build_selectors(build, node_get(document, "processes"));
+
+	build_section(build, node_get(document, "checks"), SECTION_CHECKS);
+	build_watch_checks(build, node_get(document, "watches"));
+	build_path_shorthand(build, node_get(document, "pidfile"));
+	build_path_shorthand(build, node_get(document, "socket"));
+	build_section(build, node_get(document, "preflight"), SECTION_PREFLIGHT);
+	build_link_requirements(build);
+
+	build_rules(build, node_get(document, "rules"));
+	build_watch_rules(build, node_get(document, "watches"));
+	build_sort_rules(build);
+}

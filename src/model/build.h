@@ -1,0 +1,56 @@
+#pragma once
+
+/* What the files that turn a resolved document into a ServiceSpec share. */
+
+#include "model/spec.h"
+
+typedef struct Build {
+	Parser *parser;
+	Arena *scratch; /* for generated nodes */
+	const Settings *settings;
+	ServiceSpec *spec;
+	Window rule_window;
+	Window clear_window;
+	struct {
+		const Node **items;
+		size_t count;
+	} check_nodes; /* where each of spec->checks was written */
+} Build;
+
+/* Fills in everything but `name` and `unit`. */
+void build_service(Build *build, const Node *document);
+
+/* checks.c */
+void build_section(Build *build, const Node *section, CheckSection kind);
+/* Returns the new check's position. A faulty check keeps its name, so that nothing else trips over it. */
+size_t build_check(Build *build, const Node *node, const char *name, CheckSection section);
+/* The same, but a probe that the service already has is used again. */
+size_t build_inline_check(Build *build, const Node *node);
+/* Its position, or -1. */
+ssize_t build_find_check(const Build *build, const char *name, CheckSection section);
+void build_link_requirements(Build *build);
+
+/* conditions.c */
+void build_condition(Build *build, const Node *node, Condition *condition);
+
+/* rules.c */
+void build_rules(Build *build, const Node *section);
+/* The result is valid until the next rule is added. */
+Rule *build_rule(Build *build, const Node *node, const char *name);
+void build_sort_rules(Build *build);
+
+/* windows.c */
+DECLARE_FIELD_TYPE(for_window, Window);
+DECLARE_FIELD_TYPE(within_window, Window);
+DECLARE_FIELD_TYPE(rule_window, Window);
+
+/* shorthands.c */
+void build_path_shorthand(Build *build, const Node *node);
+void build_watch_checks(Build *build, const Node *watches);
+void build_watch_rules(Build *build, const Node *watches);
+
+/* A mapping that stands, for messages, where `origin` was written. */
+Node *build_map(Build *build, const Node *origin);
+void build_put_text(Build *build, Node *map, const char *key, const char *text);
+/* Does nothing if `value` is NULL. */
+void build_put(Build *build, Node *map, const char *key, const Node *value);

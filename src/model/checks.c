@@ -1,0 +1,134 @@
+/* A service's checks, and which of them require which. */
+
+#include "base/io.h"
+#include "base/text.h"
+#include "model/build.h"
+
+#define CHECKS_MAX 1000
+
+typedef enum Visit {
+	VISIT_NOT_YET,
+	VISIT_UNDER_WAY,
+	VISIT_DONE,
+} Visit;
+
+ssize_t build_find_check(const Build *build, const char *name, CheckSection section) {
+	FOR_EACH (entry, build->spec->checks)
+		if (entry->section == section && streq(entry->check.name, name))
+			return entry - build->spec->checks.items;
+	return -1;
+}
+
+static void refuse_idle_keys(Build *build, const Node *node, CheckSection section) {
+	static const char *const idle[][5] = {
+		[SECTION_PREFLIGHT] = { "verify", "severity" },
+		[SECTION_INLINE] = { "verify", "severity", "optional", "requires" },
+	};
+
+	for (const char *const *key = idle[section]; *key; key++)
+		if (node_get(node, *key))
+			parser_error(build->parser, node_get(node, *key),
+				     "this key has an effect only under 'checks'");
+}
+
+/* A lock file that is still there may well be stale or expired. */
+static void refuse_lock_directory(Build *build, const Node *node, const Check *check) {
+	AUTO_FREE char *locks = xformat("%s/locks", build->settings->paths.runtime);
+	const char *path = node_get_text(node, "path");
+
+	if (check->type && streq(check->type->name, "file_exists") && path && path_is_within(path, locks))
+		parser_error(build->parser, node_get(node, "path"),
+			     "Sermo's own locks need no check: an active one blocks every operation");
+}
+
+size_t build_check(Build *build, const Node *node, const char *name, CheckSection section) {
+	ServiceCheck *entry = ARENA_PUSH(build->parser->arena, build->spec->checks);
+
+	*ARENA_PUSH(build->scratch, build->check_nodes) = node;
+	if (build->spec->checks.count == CHECKS_MAX + 1)
+		parser_error(build->parser, node, "a service has at most %d checks", CHECKS_MAX);
+	if (section != SECTION_INLINE && parser_check_name(build->parser, node, name) && strchr(name, ':'))
+		parser_error(build->parser, node, "a check's name cannot contain ':'");
+
+	entry->section = section;
+	check_parse(build->parser, node, name, &entry->check);
+	entry->check.timeout = entry->check.timeout ?: build->settings->engine.default_timeout;
+	refuse_idle_keys(build, node, section);
+	refuse_lock_directory(build, node, &entry->check);
+	return build->spec->checks.count - 1;
+}
+
+static bool same_probe(const Check *a, const Check *b) {
+	return a->definition && a->definition_size == b->definition_size &&
+	       memcmp(a->definition, b->definition, a->definition_size) == 0;
+}
+
+size_t build_inline_check(Build *build, const Node *node) {
+	ServiceChecks *checks = &build->spec->checks;
+	size_t position = build_check(build, node, node_get_text(node, "type"), SECTION_INLINE);
+
+	for (size_t earlier = 0; earlier < position; earlier++) {
+		if (same_probe(&checks->items[earlier].check, &checks->items[position].check)) {
+			checks->count--;
+			build->check_nodes.count--;
+			return earlier;
+		}
+	}
+	return position;
+}
+
+void build_section(Build *build, const Node *section, CheckSection kind) {
+	if (!parser_expect_entries(build->parser, section))
+		return;
+	NODE_FOR_EACH (member, section)
+		build_check(build, member, member->key, kind);
+}
+
+static void link_requirements(Build *build, size_t position) {
+	ServiceCheck *entry = &build->spec->checks.items[position];
+
+	FOR_EACH (name, entry->check.requires) {
+		ssize_t required = build_find_check(build, *name, entry->section);
+		if (required >= 0) {
+			*ARENA_PUSH(build->parser->arena, entry->requires) = required;
+			continue;
+		}
+
+		AUTO(strings_clear) Strings known = {};
+		FOR_EACH (other, build->spec->checks)
+			if (other != entry && other->section == entry->section)
+				strings_add(&known, other->check.name);
+		parser_unknown(build->parser, node_get(build->check_nodes.items[position], "requires"),
+			       "check", *name, &known);
+	}
+}
+
+static void find_cycles(Build *build, size_t position, Visit *visits) {
+	const ServiceCheck *entry = &build->spec->checks.items[position];
+
+	visits[position] = VISIT_UNDER_WAY;
+	FOR_EACH (required, entry->requires) {
+		if (visits[*required] == VISIT_UNDER_WAY)
+			parser_error(build->parser, node_get(build->check_nodes.items[position], "requires"),
+				     "a cycle: '%s' in turn requires '%s'",
+				     build->spec->checks.items[*required].check.name, entry->check.name);
+		else if (visits[*required] == VISIT_NOT_YET)
+			find_cycles(build, *required, visits);
+	}
+	visits[position] = VISIT_DONE;
+}
+
+void build_link_requirements(Build *build) {
+	size_t count = build->spec->checks.count;
+	Visit *visits = arena_alloc(build->scratch, count, sizeof(Visit));
+
+	if (count > CHECKS_MAX)
+		return;
+	/* Preflight checks all run, whatever they require. */
+	for (size_t i = 0; i < count; i++)
+		if (build->spec->checks.items[i].section == SECTION_CHECKS)
+			link_requirements(build, i);
+	for (size_t i = 0; i < count; i++)
+		if (visits[i] == VISIT_NOT_YET)
+			find_cycles(build, i, visits);
+}

@@ -1,0 +1,178 @@
+/* A rule's `if`. Every kind of probe in it becomes a check, so the evaluator knows only checks. */
+
+#include "base/text.h"
+#include "model/build.h"
+
+typedef void (*OperatorFn)(Build *build, const Node *operand, Condition *condition);
+
+static void build_list(Build *build, const Node *operand, Condition *condition) {
+	if (!parser_expect(build->parser, operand, NODE_LIST))
+		return;
+	if (operand->count == 0)
+		parser_error(build->parser, operand, "the list is empty");
+	NODE_FOR_EACH (item, operand)
+		build_condition(build, item, ARENA_PUSH(build->parser->arena, condition->parts));
+}
+
+static void build_negation(Build *build, const Node *operand, Condition *condition) {
+	build_condition(build, operand, ARENA_PUSH(build->parser->arena, condition->parts));
+}
+
+/* The one member of a mapping that must have exactly one. */
+static const Node *sole_member(Build *build, const Node *node, const char *expectation) {
+	const Node *found = NULL;
+	size_t count = 0;
+
+	if (node->kind == NODE_MAP) {
+		NODE_FOR_EACH (member, node) {
+			if (!node_is_extension(member)) {
+				found = member;
+				count++;
+			}
+		}
+	}
+	if (count != 1)
+		parser_error(build->parser, node, "expected %s", expectation);
+	return count == 1 ? found : NULL;
+}
+
+static size_t build_probe(Build *build, const Node *parameters, const char *type) {
+	Node *check = build_map(build, parameters);
+
+	build_put_text(build, check, "type", type);
+	if (!parser_expect_entries(build->parser, parameters))
+		return build_inline_check(build, check);
+	NODE_FOR_EACH (parameter, parameters) {
+		if (streq(parameter->key, "type"))
+			parser_error(build->parser, parameter, "the type is already given by the key above");
+		else
+			build_put(build, check, parameter->key, parameter);
+	}
+	return build_inline_check(build, check);
+}
+
+static void build_reference(Build *build, const Node *name, Condition *condition) {
+	AUTO(strings_clear) Strings known = {};
+
+	if (!parser_expect(build->parser, name, NODE_SCALAR))
+		return;
+
+	ssize_t position = build_find_check(build, name->text, SECTION_CHECKS);
+	if (position < 0)
+		position = build_find_check(build, name->text, SECTION_PREFLIGHT);
+	if (position >= 0) {
+		condition->check = position;
+		return;
+	}
+	FOR_EACH (entry, build->spec->checks)
+		if (entry->section != SECTION_INLINE)
+			strings_add(&known, entry->check.name);
+	parser_unknown(build->parser, name, "check", name->text, &known);
+}
+
+static void build_leaf(Build *build, const Node *operand, Condition *condition) {
+	const Node *subject =
+		sole_member(build, operand, "{check: NAME}, or one inline probe such as {tcp: {port: 80}}");
+
+	if (subject && streq(subject->key, "check"))
+		build_reference(build, subject, condition);
+	else if (subject)
+		condition->check = build_probe(build, subject, subject->key);
+}
+
+typedef struct FileTest {
+	const Node *path;
+	bool exists;
+} FileTest;
+
+static void build_file(Build *build, const Node *operand, Condition *condition) {
+	static const Field fields[] = {
+		{ FIELD(FileTest, path, node), .required = true, .doc = "The path to look for." },
+		{ FIELD(FileTest, exists, boolean), .fallback = "true", .doc = "Whether it must be there." },
+		{},
+	};
+	FileTest test = {};
+
+	if (!fields_parse(build->parser, operand, fields, &test))
+		return;
+
+	Node *parameters = build_map(build, operand);
+	build_put(build, parameters, "path", test.path);
+	condition->check = build_probe(build, parameters, "file_exists");
+	if (test.exists)
+		return;
+
+	/* Not `failed`, which an alert would take to be true of a path that cannot be read. */
+	Condition present = *condition;
+	*condition = (Condition){ .kind = CONDITION_NOT };
+	*ARENA_PUSH(build->parser->arena, condition->parts) = present;
+}
+
+static void build_command(Build *build, const Node *operand, Condition *condition) {
+	if (operand->kind == NODE_MAP && !node_get(operand, "timeout"))
+		parser_error(build->parser, operand, "the key 'timeout' is required");
+	condition->check = build_probe(build, operand, "command");
+}
+
+typedef struct StateTest {
+	const Node *state;
+} StateTest;
+
+static void build_unit_state(Build *build, const Node *operand, Condition *condition) {
+	static const Field fields[] = {
+		{ FIELD(StateTest, state, node), .required = true,
+		  .doc = "The status that the unit must have." },
+		{},
+	};
+	StateTest test = {};
+
+	if (!fields_parse(build->parser, operand, fields, &test))
+		return;
+
+	Node *parameters = build_map(build, operand);
+	build_put(build, parameters, "expect", test.state);
+	condition->check = build_probe(build, parameters, "service");
+}
+
+static void build_same_named_probe(Build *build, const Node *operand, Condition *condition) {
+	condition->check = build_probe(build, operand, operand->key);
+}
+
+static const struct {
+	const char *name;
+	ConditionKind kind;
+	OperatorFn build; /* NULL: not built yet */
+} operators[] = {
+	{ "and", CONDITION_AND, build_list },
+	{ "or", CONDITION_OR, build_list },
+	{ "not", CONDITION_NOT, build_negation },
+	{ "active", CONDITION_ACTIVE, build_leaf },
+	{ "failed", CONDITION_FAILED, build_leaf },
+	{ "file", CONDITION_ACTIVE, build_file },
+	{ "command", CONDITION_ACTIVE, build_command },
+	{ "service", CONDITION_ACTIVE, build_unit_state },
+	{ "process", CONDITION_ACTIVE, build_same_named_probe },
+	{ "metric" },
+	{ "changed" },
+};
+
+void build_condition(Build *build, const Node *node, Condition *condition) {
+	const Node *operand =
+		sole_member(build, node, "exactly one operator; join several with 'and' or 'or'");
+	AUTO(strings_clear) Strings known = {};
+
+	if (!operand)
+		return;
+	for (size_t i = 0; i < COUNT(operators); i++) {
+		strings_add(&known, operators[i].name);
+		if (!streq(operators[i].name, operand->key))
+			continue;
+		condition->kind = operators[i].kind;
+		if (operators[i].build)
+			operators[i].build(build, operand, condition);
+		else
+			parser_not_built(build->parser, operand, "this condition");
+		return;
+	}
+	parser_unknown(build->parser, operand, "operator", operand->key, &known);
+}

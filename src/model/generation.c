@@ -1,0 +1,160 @@
+#include "model/generation.h"
+
+#include "base/text.h"
+#include "config/resolve.h"
+#include "init/init.h"
+#include "model/build.h"
+#include "model/units.h"
+
+typedef struct Load {
+	Generation *generation;
+	Issues *issues;
+	Resolver resolver;
+	UnitFinder *finder;
+	Hashmap *by_unit;
+
+	/* Of the service that is being loaded. */
+	Parser *parser;
+	const Document *document;
+	UnitChoice unit;
+} Load;
+
+static const char *choose_unit(const Node *service, void *userdata) {
+	Load *load = userdata;
+	const Node own_name = { .kind = NODE_SCALAR,
+				.text = load->document->name,
+				.at = load->document->tree->at };
+
+	load->unit = unit_choose(load->finder, load->parser, service ?: &own_name);
+	return load->unit.written;
+}
+
+/* Locks and policies belong to a service, so two services on one unit would not see each other's. */
+static void warn_of_shared_unit(Load *load, const ServiceSpec *spec) {
+	const char *other = hashmap_get(load->by_unit, spec->unit);
+
+	if (!spec->enabled || !load->generation->backend)
+		return;
+	if (other)
+		parser_warning(
+			load->parser, load->document->tree,
+			"%s is also supervised as '%s'; a lock or guard on one does not hold back the other",
+			spec->unit, other);
+	hashmap_set(load->by_unit, spec->unit, (void *)spec->name);
+}
+
+/* Returns whether there is a service to supervise. */
+static bool load_service(Load *load, const Document *document, ServiceSpec *spec) {
+	AUTO(arena_free) Arena *scratch = arena_new();
+	Arena *arena = load->generation->arena;
+	size_t errors_before = load->issues->n_errors;
+
+	*load->parser = (Parser){ .arena = arena, .issues = load->issues, .scope = document->name };
+	load->document = document;
+	const Node *resolved = resolve_service(&load->resolver, scratch, load->parser, document);
+	if (!resolved)
+		return false;
+
+	*spec = (ServiceSpec){ .name = arena_strdup(arena, document->name), .unit = load->unit.unit };
+	Build build = { .parser = load->parser,
+			.scratch = scratch,
+			.settings = &load->generation->settings,
+			.spec = spec };
+	build_service(&build, resolved);
+
+	if (!spec->unit && load->issues->n_errors == errors_before)
+		parser_warning(load->parser, node_get(resolved, "service"),
+			       "no unit is named for %s, so '%s' is skipped",
+			       init_name(load->generation->backend), spec->name);
+	return spec->unit;
+}
+
+/* `defaults` is judged as a part of each service. Without one, an empty service stands in. */
+static void judge_defaults_alone(Load *load, Arena *trees, const Node *global) {
+	const Document empty = { .name = "global", .tree = node_new(trees, NODE_MAP, global->at) };
+	UnitFinder none = {};
+	UnitFinder *finder = load->finder;
+	ServiceSpec ignored;
+
+	load->finder = &none;
+	load_service(load, &empty, &ignored);
+	load->finder = finder;
+}
+
+static void load_services(Generation *generation, const Source *source, const Node *global) {
+	AUTO(unit_finder_clear) UnitFinder finder = { .backend = generation->backend };
+	AUTO(hashmap_clear) Hashmap by_unit = {};
+	const PathSettings *paths = &generation->settings.paths;
+	const Documents profiles = documents_read_profiles(source, paths);
+	const Documents services = documents_read_services(source, paths);
+	Parser parser = { .arena = source->arena, .issues = source->issues, .scope = "global" };
+	Variables built_in = { .arena = source->arena };
+
+	variables_add_host_facts(&built_in);
+	variables_set(&built_in, "init", init_name(generation->backend));
+	Load load = {
+		.generation = generation,
+		.issues = source->issues,
+		.resolver = { resolver_check_defaults(&parser, node_get(global, "defaults")), &profiles,
+			      &built_in, choose_unit, &load },
+		.finder = &finder,
+		.by_unit = &by_unit,
+		.parser = &parser,
+	};
+
+	if (services.count == 0)
+		judge_defaults_alone(&load, source->arena, global);
+	generation->services.items = arena_alloc(generation->arena, services.count, sizeof(ServiceSpec));
+	FOR_EACH (document, services) {
+		ServiceSpec *spec = &generation->services.items[generation->services.count];
+		if (!load_service(&load, document, spec))
+			continue;
+		warn_of_shared_unit(&load, spec);
+		generation->services.count++;
+	}
+}
+
+Generation *generation_load(const LoadOptions *options, Issues *issues) {
+	AUTO(generation_unref) Generation *generation = NEW(Generation);
+	AUTO(arena_free) Arena *trees = arena_new();
+	const Source source = { .arena = trees, .issues = issues, .root_only = options->root_only };
+	size_t errors_before = issues->n_errors;
+	Error error;
+
+	generation->n_references = 1;
+	generation->arena = arena_new();
+	Parser parser = { .arena = generation->arena, .issues = issues, .scope = "global" };
+	const Node *global = global_load(&source, &parser, options->path, &generation->settings);
+	if (global) {
+		if (init_select(options->backend, generation->settings.engine.backend, &generation->backend,
+				&error) < 0)
+			parser_error(&parser, node_get(node_get(global, "engine"), "backend"), "%s",
+				     error.message);
+		documents_refuse_unread(&source, &generation->settings.paths, global->at.file);
+		load_services(generation, &source, global);
+	}
+
+	issues_sort(issues);
+	return issues->n_errors == errors_before ? MOVE(generation) : NULL;
+}
+
+Generation *generation_ref(Generation *generation) {
+	generation->n_references++;
+	return generation;
+}
+
+void generation_unref(Generation *generation) {
+	if (!generation || --generation->n_references > 0)
+		return;
+	arena_free(generation->arena);
+	free(generation);
+}
+
+static int compare_name(const void *name, const void *spec) {
+	return strcmp(name, ((const ServiceSpec *)spec)->name);
+}
+
+const ServiceSpec *generation_find(const Generation *generation, const char *name) {
+	return bsearch(name, generation->services.items, generation->services.count, sizeof(ServiceSpec),
+		       compare_name);
+}

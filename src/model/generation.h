@@ -1,0 +1,36 @@
+#pragma once
+
+/* One whole, valid configuration. It never changes; a reload makes another. */
+
+#include "backend/backend.h"
+#include "model/spec.h"
+
+typedef struct Generation {
+	unsigned n_references;
+	Arena *arena;
+	Settings settings;
+	const BackendType *backend; /* NULL for none */
+	struct {
+		ServiceSpec *items;
+		size_t count;
+	} services; /* in name order */
+} Generation;
+
+typedef struct LoadOptions {
+	const char *path;    /* of the global file; NULL for the built-in one */
+	const char *backend; /* from --backend; may be NULL */
+	bool root_only;      /* refuse files that someone other than root can write */
+} LoadOptions;
+
+/*
+ * Reads and judges everything, and adds all that is wrong to `issues`, sorted. Returns NULL if any of
+ * that is an error. It blocks, but touches no shared state, so any thread may call it.
+ */
+Generation *generation_load(const LoadOptions *options, Issues *issues);
+
+/* Not thread-safe. */
+Generation *generation_ref(Generation *generation);
+void generation_unref(Generation *generation);
+DEFINE_AUTO(Generation, generation_unref)
+
+const ServiceSpec *generation_find(const Generation *generation, const char *name);

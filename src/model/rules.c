@@ -1,0 +1,203 @@
+/* A service's rules: guards, remediations and alerts. */
+
+#include "base/text.h"
+#include "model/build.h"
+
+#define RULES_MAX 1000
+
+static const char *const type_names[] = { "guard", "remediation", "alert", NULL };
+
+/* What `then` can ask for. The first ones are Actions. */
+static const char *const deed_names[] = { "",       "start", "stop",  "restart", "reload",
+					  "resume", "alert", "block", NULL };
+enum {
+	DEED_ALERT = ACTION_RESUME + 1,
+	DEED_BLOCK,
+};
+
+typedef struct Deed {
+	unsigned what;
+	const char *message;
+} Deed;
+
+typedef struct Draft {
+	RuleType type;
+	const Node *condition;
+	const Node *then;
+	Strings blocks;
+	Window window;
+	Window clear;
+	EmissionSettings emission;
+} Draft;
+
+static const Field rule_fields[] = {
+	{ FIELD(Draft, type, choice), .choices = type_names, .required = true,
+	  .doc = "What kind of rule it is." },
+	{ FIELD_NAMED("if", Draft, condition, node), .required = true, .doc = "Its condition." },
+	{ FIELD(Draft, then, node), .required = true, .doc = "What follows." },
+	{ FIELD(Draft, blocks, strings), .doc = "The actions that a guard forbids." },
+	{ FIELD_NAMED("for", Draft, window, for_window), .doc = "Fire once true this long without a break." },
+	{ FIELD_NAMED("within", Draft, window, within_window), .doc = "Fire once true this often." },
+	{ FIELD(Draft, clear, for_window), .doc = "An alert ends once it has been false this long." },
+	{ FIELD_NESTED(Draft, emission, emission_fields), .doc = "How often it logs." },
+	{ FIELD_ELSEWHERE("enabled"), .doc = "False turns the rule off." },
+	{ FIELD_LATER("escalate") },
+	{ FIELD_LATER("notify") },
+	{},
+};
+
+static const Field single_deed_fields[] = {
+	{ FIELD_NAMED("action", Deed, what, choice), .choices = deed_names, .required = true,
+	  .doc = "What to do." },
+	{ FIELD(Deed, message, string), .doc = "What to say about it." },
+	{},
+};
+
+static const Field listed_deed_fields[] = {
+	{ FIELD_NAMED("type", Deed, what, choice), .choices = deed_names, .required = true,
+	  .doc = "What to do." },
+	{ FIELD(Deed, message, string), .doc = "What to say about it." },
+	{},
+};
+
+static bool deed_fits(RuleType type, unsigned what) {
+	switch (type) {
+	case RULE_GUARD:
+		return what == DEED_BLOCK;
+	case RULE_REMEDIATION:
+		return what != DEED_BLOCK;
+	case RULE_ALERT:
+		return what == DEED_ALERT;
+	}
+	return false;
+}
+
+static void build_deed(Build *build, const Node *node, const Field *fields, Rule *rule) {
+	Parser *parser = build->parser;
+	Deed deed = {};
+
+	if (!fields_parse(parser, node, fields, &deed))
+		return;
+	if (!deed_fits(rule->type, deed.what)) {
+		parser_error(parser, node, "a rule of type %s cannot %s", type_names[rule->type],
+			     deed_names[deed.what]);
+	} else if (deed.what == DEED_ALERT && !deed.message) {
+		parser_error(parser, node, "an alert needs a 'message'");
+	} else if (deed.what == DEED_ALERT) {
+		strings_add_in(parser->arena, &rule->alerts, deed.message);
+	} else if (deed.what == DEED_BLOCK) {
+		rule->message = deed.message;
+	} else if (deed.what == ACTION_RESUME) {
+		parser_not_built(parser, node, "the action 'resume'");
+	} else if (rule->action != ACTION_NONE) {
+		parser_error(parser, node, "a rule can start, stop, restart or reload, but only one of them");
+	} else {
+		rule->action = (Action)deed.what;
+		rule->message = deed.message;
+	}
+}
+
+typedef struct DeedList {
+	const Node *actions;
+} DeedList;
+
+static void build_then(Build *build, const Node *then, Rule *rule) {
+	static const Field list_fields[] = {
+		{ FIELD(DeedList, actions, node), .doc = "Several things to do." }, {}
+	};
+	size_t errors_before = build->parser->issues->n_errors;
+	DeedList list = {};
+
+	if (!node_get(then, "actions")) {
+		build_deed(build, then, single_deed_fields, rule);
+	} else if (fields_parse(build->parser, then, list_fields, &list) &&
+		   parser_expect(build->parser, list.actions, NODE_LIST)) {
+		if (list.actions->count == 0)
+			parser_error(build->parser, list.actions, "the list is empty");
+		NODE_FOR_EACH (item, list.actions)
+			build_deed(build, item, listed_deed_fields, rule);
+	}
+	if (rule->type == RULE_REMEDIATION && rule->action == ACTION_NONE &&
+	    build->parser->issues->n_errors == errors_before)
+		parser_error(build->parser, then,
+			     "a remediation must start, stop, restart or reload; use type alert");
+}
+
+static void build_blocks(Build *build, const Node *node, const Strings *names, Rule *rule) {
+	AUTO(strings_clear) Strings known = {};
+
+	for (const char *const *name = action_names + 1; *name; name++)
+		strings_add(&known, *name);
+	if (names->count == 0)
+		parser_error(build->parser, node_get(node, "blocks") ?: node,
+			     "a guard needs 'blocks', the list of actions that it forbids");
+	FOR_EACH (name, *names) {
+		int action = table_index(action_names, *name);
+		if (action > 0)
+			rule->blocks |= action_covers((Action)action);
+		else
+			parser_unknown(build->parser, node_get(node, "blocks"), "action", *name, &known);
+	}
+}
+
+static void refuse_idle_keys(Build *build, const Node *node, RuleType type) {
+	static const char *const idle[][5] = {
+		[RULE_GUARD] = { "for", "within", "clear", "emission" },
+		[RULE_REMEDIATION] = { "blocks", "clear" },
+		[RULE_ALERT] = { "blocks" },
+	};
+
+	for (const char *const *key = idle[type]; *key; key++)
+		if (node_get(node, *key))
+			parser_error(build->parser, node_get(node, *key),
+				     "this key has no effect on a rule of type %s", type_names[type]);
+	if (node_get(node, "for") && node_get(node, "within"))
+		parser_error(build->parser, node_get(node, "within"),
+			     "a rule has 'for' or 'within', not both");
+}
+
+Rule *build_rule(Build *build, const Node *node, const char *name) {
+	Parser *parser = build->parser;
+	Draft draft = { .window = build->rule_window, .clear = build->clear_window };
+	Rule rule = { .name = arena_strdup(parser->arena, name), .dry_run = build->spec->dry_run };
+
+	parser_check_name(parser, node, name);
+	if (build->spec->rules.count == RULES_MAX)
+		parser_error(parser, node, "a service has at most %d rules", RULES_MAX);
+	fields_parse(parser, node, rule_fields, &draft);
+	if (draft.condition)
+		build_condition(build, draft.condition, &rule.condition);
+
+	/* The rest can be judged only if the type is known. */
+	if (table_index(type_names, node_get_text(node, "type")) >= 0) {
+		rule.type = draft.type;
+		refuse_idle_keys(build, node, rule.type);
+		if (draft.then)
+			build_then(build, draft.then, &rule);
+		if (rule.type == RULE_GUARD)
+			build_blocks(build, node, &draft.blocks, &rule);
+	}
+	rule.window = rule.type == RULE_GUARD ? (Window){} : draft.window;
+	rule.clear = rule.type == RULE_ALERT ? draft.clear : (Window){};
+	rule.emission = draft.emission.events ?: build->settings->emission.events ?: EMISSION_ON_CHANGE;
+
+	Rule *added = ARENA_PUSH(parser->arena, build->spec->rules);
+	*added = rule;
+	return added;
+}
+
+void build_rules(Build *build, const Node *section) {
+	if (!parser_expect_entries(build->parser, section))
+		return;
+	NODE_FOR_EACH (member, section)
+		build_rule(build, member, member->key);
+}
+
+static int compare_names(const void *a, const void *b) {
+	return strcmp(((const Rule *)a)->name, ((const Rule *)b)->name);
+}
+
+void build_sort_rules(Build *build) {
+	if (build->spec->rules.count > 1)
+		qsort(build->spec->rules.items, build->spec->rules.count, sizeof(Rule), compare_names);
+}

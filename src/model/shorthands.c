@@ -1,0 +1,168 @@
+/* Keys that stand for a check, or for a check and its rule. */
+
+#include "base/text.h"
+#include "model/build.h"
+
+typedef struct PathShorthand {
+	Strings path;
+	bool optional;
+} PathShorthand;
+
+static const Field path_fields[] = {
+	{ FIELD(PathShorthand, path, paths), .required = true, .doc = "The path, or candidates for it." },
+	{ FIELD(PathShorthand, optional, boolean), .doc = "Its absence is only a warning." },
+	{},
+};
+
+void build_path_shorthand(Build *build, const Node *node) {
+	PathShorthand shorthand = {};
+
+	/* Null takes back what a profile said. */
+	if (!node || node->kind == NODE_NULL)
+		return;
+
+	Node *check = node->kind == NODE_MAP ? node_graft(build->scratch, node) : build_map(build, node);
+	if (node->kind != NODE_MAP)
+		build_put(build, check, "path", node);
+	if (!fields_parse(build->parser, check, path_fields, &shorthand))
+		return;
+
+	if (streq(node->key, "pidfile"))
+		*ARENA_PUSH(build->parser->arena, build->spec->identity.pidfiles) =
+			(Pidfile){ "pidfile", shorthand.path };
+	if (build_find_check(build, node->key, SECTION_CHECKS) >= 0)
+		return;
+	build_put_text(build, check, "type", node->key);
+	if (build_find_check(build, "service", SECTION_CHECKS) >= 0)
+		build_put_text(build, check, "requires", "service");
+	build_check(build, check, node->key, SECTION_CHECKS);
+}
+
+typedef struct Watch {
+	const Node *check;
+	const Node *then;
+	bool dry_run;
+} Watch;
+
+/* These are handed on to the check, and these to the rule, which judge their values. */
+static const char *const check_keys[] = { "verify", "requires", "optional", "interval", "severity" };
+static const char *const rule_keys[] = { "for", "within", "clear", "emission" };
+
+static const Field watch_fields[] = {
+	{ FIELD(Watch, check, node), .required = true, .doc = "What to probe." },
+	{ FIELD(Watch, then, node), .doc = "The rule's action; without it, the watch is only a check." },
+	{ FIELD(Watch, dry_run, boolean), .doc = "By default the service's." },
+	{ FIELD_ELSEWHERE("enabled") },
+	{ FIELD_ELSEWHERE("verify") },
+	{ FIELD_ELSEWHERE("requires") },
+	{ FIELD_ELSEWHERE("optional") },
+	{ FIELD_ELSEWHERE("interval") },
+	{ FIELD_ELSEWHERE("severity") },
+	{ FIELD_ELSEWHERE("for") },
+	{ FIELD_ELSEWHERE("within") },
+	{ FIELD_ELSEWHERE("clear") },
+	{ FIELD_ELSEWHERE("emission") },
+	{ FIELD_LATER("category") },
+	{ FIELD_LATER("description") },
+	{ FIELD_LATER("display_name") },
+	{ FIELD_LATER("enable_if") },
+	{ FIELD_LATER("monitor") },
+	{ FIELD_LATER("policy") },
+	{},
+};
+
+static const Field then_fields[] = {
+	{ FIELD_ELSEWHERE("action"), .required = true,
+	  .doc = "start, stop, restart, reload, alert or block." },
+	{ FIELD_ELSEWHERE("message"), .doc = "What to say about it." },
+	{ FIELD_ELSEWHERE("blocks"), .doc = "With `block`: the actions that it forbids." },
+	{ FIELD_LATER("escalate") },
+	{ FIELD_LATER("hook") },
+	{ FIELD_LATER("notify") },
+	{ FIELD_LATER("notify_interval") },
+	{ FIELD_LATER("recover_hook") },
+	{},
+};
+
+void build_watch_checks(Build *build, const Node *watches) {
+	if (!parser_expect_entries(build->parser, watches))
+		return;
+
+	NODE_FOR_EACH (entry, watches) {
+		const Node *written = node_get(entry, "check");
+		if (!written)
+			continue;
+		if (build_find_check(build, entry->key, SECTION_CHECKS) >= 0) {
+			parser_error(build->parser, entry, "there is already a check of this name");
+			continue;
+		}
+
+		Node *check = node_graft(build->scratch, written);
+		for (size_t i = 0; i < COUNT(check_keys) && check->kind == NODE_MAP; i++)
+			build_put(build, check, check_keys[i], node_get(entry, check_keys[i]));
+		build_check(build, check, entry->key, SECTION_CHECKS);
+	}
+}
+
+static const char *rule_type_for(const char *action) {
+	if (streq(action, "block"))
+		return "guard";
+	return streq(action, "alert") ? "alert" : "remediation";
+}
+
+static Node *rule_of_watch(Build *build, const Node *entry, const Node *written_then) {
+	Node *subject = build_map(build, entry);
+	Node *condition = build_map(build, entry);
+	Node *then = build_map(build, written_then);
+	Node *rule = build_map(build, entry);
+
+	build_put_text(build, subject, "check", entry->key);
+	node_append(condition, "failed", subject);
+	build_put(build, then, "action", node_get(written_then, "action"));
+	build_put(build, then, "message", node_get(written_then, "message"));
+
+	build_put_text(build, rule, "type", rule_type_for(node_get_text(then, "action")));
+	node_append(rule, "if", condition);
+	node_append(rule, "then", then);
+	build_put(build, rule, "blocks", node_get(written_then, "blocks"));
+	for (size_t i = 0; i < COUNT(rule_keys); i++)
+		build_put(build, rule, rule_keys[i], node_get(entry, rule_keys[i]));
+	return rule;
+}
+
+static void refuse_key(Build *build, const Node *entry, const char *key, const char *why) {
+	if (node_get(entry, key))
+		parser_error(build->parser, node_get(entry, key), "%s", why);
+}
+
+static void build_watch_rule(Build *build, const Node *entry) {
+	Watch watch = { .dry_run = build->spec->dry_run };
+
+	fields_parse(build->parser, entry, watch_fields, &watch);
+	if (!watch.then) {
+		for (size_t i = 0; i < COUNT(rule_keys); i++)
+			refuse_key(build, entry, rule_keys[i],
+				   "this key has no effect on a watch without 'then'");
+		refuse_key(build, entry, "dry_run", "this key has no effect on a watch without 'then'");
+		return;
+	}
+	if (!fields_parse(build->parser, watch.then, then_fields, &watch) || !watch.check)
+		return;
+
+	FOR_EACH (rule, build->spec->rules)
+		if (streq(rule->name, entry->key))
+			parser_error(build->parser, entry, "there is already a rule of this name");
+	if (streq(node_get_text(watch.then, "action"), "block")) {
+		refuse_key(build, entry, "dry_run", "a guard is always enforced");
+		if (!node_get(watch.then, "message"))
+			parser_error(build->parser, watch.then,
+				     "a guard needs a 'message' that says why it blocks");
+	}
+	build_rule(build, rule_of_watch(build, entry, watch.then), entry->key)->dry_run = watch.dry_run;
+}
+
+void build_watch_rules(Build *build, const Node *watches) {
+	if (node_is(watches, NODE_MAP))
+		NODE_FOR_EACH (entry, watches)
+			build_watch_rule(build, entry);
+}

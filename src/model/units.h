@@ -1,0 +1,24 @@
+#pragma once
+
+/* Which of the init system's units a service means. This asks the init system, and so blocks. */
+
+#include "backend/backend.h"
+#include "config/field.h"
+
+typedef struct UnitFinder {
+	const BackendType *backend; /* NULL for none */
+	Inspector *inspector;       /* opened at the first question */
+	bool unreachable;
+} UnitFinder;
+
+void unit_finder_clear(UnitFinder *finder);
+DEFINE_AUTO_CLEAR(UnitFinder, unit_finder_clear)
+
+/* Both live in the parser's arena, and are NULL if the service names no unit for this backend. */
+typedef struct UnitChoice {
+	const char *written;
+	const char *unit; /* the init system's own name, never an alias */
+} UnitChoice;
+
+/* `service` is the key of that name: a unit, or candidates for each init system. */
+UnitChoice unit_choose(UnitFinder *finder, Parser *parser, const Node *service);

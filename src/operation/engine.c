@@ -1,0 +1,329 @@
+/* Takes an operation through its steps. */
+
+#include "base/quantity.h"
+#include "base/text.h"
+#include "operation/step.h"
+
+const char *const status_names[] = {
+	[STATUS_FAILED] = "failed",
+	[STATUS_OK] = "ok",
+	[STATUS_BLOCKED] = "blocked",
+	[STATUS_PREFLIGHT_FAILED] = "preflight_failed",
+	[STATUS_POSTFLIGHT_FAILED] = "postflight_failed",
+	[STATUS_ORPHAN_PROCESSES] = "orphan_processes",
+};
+
+static void begin_step(Operation *operation);
+static void gather(Operation *operation);
+
+Next refuse(Operation *operation, Status status, const char *format, ...) {
+	va_list arguments;
+
+	va_start(arguments, format);
+	replace_string(&operation->message, xvformat(format, arguments));
+	va_end(arguments);
+	operation->status = status;
+	return NEXT_END;
+}
+
+Next pass(Operation *operation, const char *format, ...) {
+	va_list arguments;
+
+	va_start(arguments, format);
+	replace_string(&operation->message, xvformat(format, arguments));
+	va_end(arguments);
+	return NEXT_STEP;
+}
+
+static void on_pause_over(void *userdata) {
+	Operation *operation = userdata;
+	operation->after_pause(operation);
+}
+
+void operation_pause(Operation *operation, usec_t duration, void (*then)(Operation *operation)) {
+	operation->after_pause = then;
+	timer_set(operation->pause, clock_now() + duration);
+}
+
+Next look_again(Operation *operation, usec_t pause) {
+	operation_pause(operation, pause, gather);
+	return NEXT_AGAIN;
+}
+
+static void report(Operation *operation, StepState state) {
+	const Step *step = operation->step;
+	const StepReport report = { step->name, step->title, state, operation->message };
+
+	if (step->title && operation->request.observer->step)
+		operation->request.observer->step(&report, operation->request.userdata);
+}
+
+static void operation_free(Operation *operation) {
+	timer_free(operation->pause);
+	timer_free(operation->deadline_timer);
+	facts_clear(&operation->facts);
+	unit_state_clear(&operation->before);
+	unit_state_clear(&operation->judged_on);
+	free(operation->remembered.items);
+	free(operation->failure);
+	free(operation->message);
+	free(operation->output);
+	findings_clear(&operation->checks);
+	locks_clear(&operation->locks);
+	roster_clear(&operation->residuals);
+	generation_unref(operation->request.generation);
+	free(operation);
+}
+
+static char *describe_success(const Operation *operation) {
+	const char *unit = operation->request.spec->unit;
+	const UnitState *before = &operation->before;
+	pid_t pid = operation->facts.unit.main_pid;
+	Buffer text = {};
+
+	if (operation->request.action == ACTION_STOP)
+		return xformat(unit_is_down(before) ? "%s was already stopped" : "%s is stopped", unit);
+	if (operation->request.action == ACTION_RELOAD)
+		return xformat("%s was reloaded", unit);
+
+	bool untouched =
+		streq(before->invocation, operation->started_invocation) && before->status == UNIT_ACTIVE;
+	buffer_printf(&text, untouched ? "%s was already running" : "%s is running", unit);
+	if (pid > 0)
+		buffer_printf(&text, " as pid %d", pid);
+	if (pid > 0 && before->main_pid > 0 && !untouched)
+		buffer_printf(&text, " (was %d)", before->main_pid);
+	return buffer_take(&text);
+}
+
+/* Cut short by our own shutdown, an operation may leave a stop running or a start undone. */
+static bool leaves_work(const Operation *operation) {
+	return operation->cancelled && operation->status == STATUS_FAILED &&
+	       operation->stage >= STAGE_STOPPING;
+}
+
+static void settle_record(Operation *operation) {
+	const OperationRequest *request = &operation->request;
+
+	if (operation->stage == STAGE_GATES)
+		return;
+	if (leaves_work(operation))
+		request->record->intent.reported = true;
+	else
+		request->record->intent = (Intent){};
+	if (request->site->store)
+		store_save_service(request->site->store, request->record, NULL, NULL);
+}
+
+static void finish(Operation *operation) {
+	const OperationRequest *request = &operation->request;
+	bool was_up = !unit_is_down(&operation->before);
+	bool left_stopped = operation->stage == STAGE_STOPPED ||
+			    (operation->stage == STAGE_STARTING && was_up && !operation->cancelled &&
+			     unit_is_down(&operation->facts.unit));
+
+	pending_cancel(&operation->pending);
+	if (operation->status == STATUS_OK)
+		replace_string(&operation->message, describe_success(operation));
+	else if (left_stopped)
+		replace_string(&operation->message,
+			       xformat("%s; %s is left stopped", operation->message, request->spec->unit));
+
+	settle_record(operation);
+	if (operation->holds_lock)
+		operation_lock_release(request->site->runtime, request->spec->name);
+
+	const Outcome outcome = {
+		.action = request->action,
+		.status = operation->status,
+		.message = operation->message,
+		.output = operation->output,
+		.failed_check = operation->failed_check,
+		.acted = operation->stage > STAGE_GATES,
+		.left_stopped = left_stopped,
+		.spec = request->spec,
+		.checks = &operation->checks,
+		.locks = &operation->locks,
+		.residuals = &operation->residuals,
+	};
+	request->observer->finished(&outcome, request->userdata);
+	operation_free(operation);
+}
+
+static void interrupt(Operation *operation, const char *how) {
+	refuse(operation, STATUS_FAILED, "operation %s during %s", how,
+	       operation->step->phase ?: operation->step->name);
+	report(operation, STEP_FAILED);
+	finish(operation);
+}
+
+static void judge(void *userdata) {
+	Operation *operation = userdata;
+
+	operation->pending = NULL;
+	Next next = operation->step->judge ? operation->step->judge(operation) : NEXT_STEP;
+	switch (next) {
+	case NEXT_AGAIN:
+		return;
+	case NEXT_END:
+		report(operation, MOVE(operation->undecided) ? STEP_UNKNOWN : STEP_FAILED);
+		if (operation_is_real(operation)) {
+			finish(operation);
+			return;
+		}
+		operation->step++;
+		break;
+	case NEXT_STEP:
+		report(operation, STEP_OK);
+		operation->step++;
+		break;
+	case NEXT_REPEAT:
+		report(operation, STEP_OK);
+		break;
+	}
+	begin_step(operation);
+}
+
+static void gather(Operation *operation) {
+	const Step *step = operation->step;
+	const FactsRequest request = {
+		.site = operation->request.site,
+		.spec = operation->request.spec,
+		.unit = step->needs_unit,
+		.processes = step->needs_processes,
+		.goals = operation->request.mode == MODE_RECOLLECTION ? 0 : step->goals,
+		.action = operation->request.action,
+		.with_details = true,
+		.former_cgroup = operation->before.cgroup,
+		.remembered = &operation->remembered,
+	};
+
+	if (request.goals)
+		findings_forget(&operation->facts.findings);
+	operation->pending = facts_gather(&request, &operation->facts, judge, operation);
+}
+
+void operation_acted(Operation *operation, const char *failure) {
+	usec_t now = clock_now();
+
+	operation->pending = NULL;
+	timer_stop(operation->pause);
+	replace_string(&operation->failure, xstrdup(failure));
+	if (MOVE(operation->in_job)) {
+		operation->deadline += now - operation->step_began;
+		timer_set(operation->deadline_timer, operation->deadline);
+	}
+	operation->step_began = now;
+	gather(operation);
+}
+
+static void on_job_end(JobEnd end, const char *why, void *userdata) {
+	Operation *operation = userdata;
+
+	/* Here rather than in a judge, so that a cancellation finds it true as soon as it is. */
+	if (operation->stage == STAGE_STOPPING && end != JOB_FAILED)
+		operation->stage = STAGE_STOPPED;
+	operation_acted(operation, end == JOB_FAILED ? why : NULL);
+}
+
+void operation_run_job(Operation *operation, JobVerb verb) {
+	Backend *backend = operation->request.site->backend;
+	operation->pending =
+		backend->type->run_job(backend, operation->request.spec->unit, verb, on_job_end, operation);
+}
+
+static bool applies(const Operation *operation, const Step *step) {
+	return (step->actions & ACTION_BIT(operation->request.action)) &&
+	       (step->is_gate || operation_is_real(operation)) && (!step->wanted || step->wanted(operation));
+}
+
+static void begin_step(Operation *operation) {
+	while (operation->step->name && !applies(operation, operation->step))
+		operation->step++;
+	if (!operation->step->name) {
+		operation->status = STATUS_OK;
+		finish(operation);
+		return;
+	}
+
+	replace_string(&operation->message, NULL);
+	operation->step_began = clock_now();
+	operation->in_job = operation->step->is_job;
+	report(operation, STEP_RUNNING);
+	if (operation->step->act)
+		operation->step->act(operation);
+	else
+		gather(operation);
+
+	/* It went on past the cancellation only to get this far. */
+	if (operation->cancelled && operation->stage == STAGE_STARTING)
+		interrupt(operation, "cancelled");
+}
+
+static void on_deadline(void *userdata) {
+	Operation *operation = userdata;
+	const OperationRequest *request = &operation->request;
+
+	if (!operation->in_job) {
+		interrupt(operation, "timed out");
+		return;
+	}
+	if (operation->overdue || !request->observer->overdue)
+		return;
+
+	AUTO_FREE char *message =
+		xformat("the %s of %s has taken %s so far; Sermo waits for the init system, and "
+			"keeps the service locked",
+			operation->step->name, request->spec->unit,
+			format_duration(clock_now() - operation->step_began).text);
+	operation->overdue = true;
+	request->observer->overdue(message, request->userdata);
+}
+
+Operation *operation_start(const OperationRequest *request) {
+	Operation *operation = NEW(Operation);
+
+	*operation = (Operation){
+		.request = *request,
+		.step = operation_steps,
+		.pause = timer_new(on_pause_over, operation),
+		.deadline_timer = timer_new(on_deadline, operation),
+		.deadline = clock_now() + request->spec->operation_timeout,
+		.facts.findings = findings_copy(request->findings),
+	};
+	generation_ref(request->generation);
+	if (request->judged_on)
+		unit_state_assign(&operation->judged_on, request->judged_on);
+	operation->request.findings = NULL;
+	operation->request.judged_on = NULL;
+	FOR_EACH (handle, request->record->residuals)
+		*PUSH(operation->remembered) = *handle;
+
+	timer_set(operation->deadline_timer, operation->deadline);
+	operation_pause(operation, 0, begin_step);
+	return operation;
+}
+
+void operation_abort(Operation *operation) {
+	operation->cancelled = true;
+	interrupt(operation, "cancelled");
+}
+
+void operation_cancel(Operation *operation) {
+	if (operation->request.action == ACTION_RESTART && operation->stage == STAGE_STOPPED)
+		operation->cancelled = true;
+	else
+		operation_abort(operation);
+}
+
+ssize_t operation_first_failure(Operation *operation, CheckSection section) {
+	const ServiceSpec *spec = operation->request.spec;
+	ssize_t first = findings_first_blocker(&operation->facts.findings, spec, section);
+
+	findings_clear(&operation->checks);
+	operation->checks = findings_copy(&operation->facts.findings);
+	operation->failed_check = first < 0 ? NULL : spec->checks.items[first].check.name;
+	replace_string(&operation->output,
+		       first < 0 ? NULL : xstrdup(operation->checks.items[first].result.output));
+	return first;
+}

@@ -1,0 +1,99 @@
+#pragma once
+
+/*
+ * The operation engine: the only way by which Sermo acts on a service, whoever asks. An operation is a
+ * list of steps (steps.c); the first that refuses decides its status.
+ */
+
+#include "model/generation.h"
+#include "operation/facts.h"
+#include "operation/locks.h"
+
+typedef enum Status {
+	STATUS_FAILED,
+	STATUS_OK,
+	STATUS_BLOCKED,
+	STATUS_PREFLIGHT_FAILED,
+	STATUS_POSTFLIGHT_FAILED,
+	STATUS_ORPHAN_PROCESSES,
+} Status;
+
+extern const char *const status_names[];
+
+typedef enum OperationMode {
+	MODE_MANUAL,
+	MODE_AUTOMATIC,    /* asked for by a rule: it is charged to the policy, and holds apply */
+	MODE_REHEARSAL,    /* asks every gate, past any refusal, and takes no lock and no action */
+	MODE_RECOLLECTION, /* the same, but runs no check: the findings that it was given serve */
+} OperationMode;
+
+/* Valid during the callback. */
+typedef struct Outcome {
+	Action action;
+	Status status;
+	const char *message;
+	const char *output;       /* of the command that made it fail; may be NULL */
+	const char *failed_check; /* may be NULL */
+	bool acted;               /* it got past the gates */
+	bool left_stopped;        /* it stopped the unit, which has not come up since */
+	const ServiceSpec *spec;
+	const Findings *checks; /* the preflight or verify checks that ran last */
+	const Locks *locks;     /* that blocked it */
+	const Roster *residuals;
+} Outcome;
+
+typedef enum StepState {
+	STEP_RUNNING,
+	STEP_OK,
+	STEP_FAILED,
+	STEP_UNKNOWN, /* only in a recollection */
+} StepState;
+
+typedef struct StepReport {
+	const char *name;
+	const char *title;
+	StepState state;
+	const char *message; /* may be NULL */
+} StepReport;
+
+/* Only `finished` is required. */
+typedef struct OperationObserver {
+	void (*step)(const StepReport *report, void *userdata);
+	/* It holds the operation lock from now on. */
+	void (*locked)(void *userdata);
+	/* Asked of an automatic action just before it acts: why it must not after all, or NULL. */
+	char *(*objection)(const UnitState *unit, void *userdata);
+	/* Every gate has passed, and the first job is about to be queued. */
+	void (*acting)(void *userdata);
+	/* A job of the init system has outlasted the deadline. The operation waits on. */
+	void (*overdue)(const char *message, void *userdata);
+	/* Exactly once, with the lock released. The operation is gone afterwards. */
+	void (*finished)(const Outcome *outcome, void *userdata);
+} OperationObserver;
+
+typedef struct OperationRequest {
+	Action action;
+	OperationMode mode;
+	const Site *site;
+	Generation *generation; /* it ends under this one, whatever is loaded meanwhile */
+	const ServiceSpec *spec;
+	ServiceRecord *record;      /* must outlive it */
+	const Findings *findings;   /* the latest, in the spec's order */
+	const UnitState *judged_on; /* for an automatic action: the unit that its rule saw */
+	bool resumes; /* a start that finishes an interrupted restart, so none of its processes may be left */
+	const OperationObserver *observer;
+	void *userdata;
+} OperationRequest;
+
+typedef struct Operation Operation;
+
+/* No callback runs before this returns. */
+Operation *operation_start(const OperationRequest *request);
+
+/*
+ * Ends it for the daemon's shutdown, through `finished`. That is at once, unless it is a restart that has
+ * stopped the unit: that one first queues its start.
+ */
+void operation_cancel(Operation *operation);
+/* Ends it at once in any case. An unfinished restart stays in the record, for the next daemon. */
+void operation_abort(Operation *operation);

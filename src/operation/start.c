@@ -1,0 +1,99 @@
+/* The steps that start or reload a unit and prove that it worked. */
+
+#include "base/quantity.h"
+#include "base/text.h"
+#include "operation/step.h"
+
+#define VERIFY_POLL (500 * MSEC)
+
+bool unit_needs_start(const Operation *operation) {
+	return operation->stage < STAGE_STARTING;
+}
+
+void queue_start(Operation *operation) {
+	operation->stage = STAGE_STARTING;
+	operation_run_job(operation, JOB_START);
+}
+
+void queue_reload(Operation *operation) {
+	operation_run_job(operation, JOB_RELOAD);
+}
+
+/* The job's own result proves nothing: an unmet Condition, for one, also ends as "done". */
+Next judge_up(Operation *operation) {
+	const char *name = operation->request.spec->unit;
+	const UnitState *unit = &operation->facts.unit;
+	const Member *principal = roster_principal(&operation->facts.roster);
+	Action action = operation->request.action;
+	const char *verb = action == ACTION_RELOAD ? "reload" : "start";
+	AUTO_FREE char *state = unit_state_describe(unit);
+
+	if (operation->failure)
+		return refuse(operation, STATUS_FAILED, "%s did not %s (%s) and is %s; see journalctl -u %s",
+			      name, verb, operation->failure, state, name);
+	if (unit->status != UNIT_ACTIVE)
+		return refuse(operation, STATUS_FAILED, "%s is %s after its %s; see journalctl -u %s", name,
+			      state, verb, name);
+
+	if (action == ACTION_RESTART && streq(unit->invocation, operation->before.invocation))
+		return refuse(operation, STATUS_FAILED, "%s is active, but was not started anew", name);
+	if (action == ACTION_RESTART && principal &&
+	    handle_equals(principal->process.stat.handle, operation->old_principal))
+		return refuse(operation, STATUS_FAILED, "%s is active, but pid %d is still its main process",
+			      name, operation->old_principal.pid);
+	text_copy(operation->started_invocation, sizeof operation->started_invocation, unit->invocation);
+	return NEXT_STEP;
+}
+
+static Next judge_still_up(Operation *operation) {
+	const char *name = operation->request.spec->unit;
+	const UnitState *unit = &operation->facts.unit;
+	AUTO_FREE char *state = unit_state_describe(unit);
+
+	if (unit->status != UNIT_ACTIVE)
+		return refuse(operation, STATUS_FAILED, "%s did not stay up and is %s; see journalctl -u %s",
+			      name, state, name);
+	if (!streq(unit->invocation, operation->started_invocation))
+		return refuse(operation, STATUS_FAILED,
+			      "%s did not stay up, and was started again; see journalctl -u %s", name, name);
+	return NEXT_STEP;
+}
+
+bool has_verify(const Operation *operation) {
+	FOR_EACH (entry, operation->request.spec->checks)
+		if (entry->check.verify)
+			return true;
+	return false;
+}
+
+Next judge_postflight(Operation *operation) {
+	const ServiceSpec *spec = operation->request.spec;
+
+	if (judge_still_up(operation) == NEXT_END)
+		return NEXT_END;
+
+	ssize_t failed = operation_first_failure(operation, SECTION_CHECKS);
+	if (failed < 0)
+		return NEXT_STEP;
+	if (clock_now() - operation->step_began < spec->postflight_timeout)
+		return look_again(operation, VERIFY_POLL);
+
+	AUTO_FREE char *why = findings_describe(&operation->checks, spec, failed);
+	return refuse(operation, STATUS_POSTFLIGHT_FAILED, "%s is active, but still fails after %s: %s",
+		      spec->unit, format_duration(spec->postflight_timeout).text, why);
+}
+
+bool needs_settling(const Operation *operation) {
+	bool untouched = operation->request.action == ACTION_START &&
+			 operation->before.status == UNIT_ACTIVE &&
+			 streq(operation->before.invocation, operation->started_invocation);
+	return operation->request.spec->settle > 0 && !untouched;
+}
+
+Next judge_settled(Operation *operation) {
+	usec_t left = operation->step_began + operation->request.spec->settle - clock_now();
+
+	if (judge_still_up(operation) == NEXT_END)
+		return NEXT_END;
+	return left > 0 ? look_again(operation, MIN(left, VERIFY_POLL)) : NEXT_STEP;
+}

@@ -1,0 +1,127 @@
+#pragma once
+
+/* What the engine and its steps share. */
+
+#include "operation/engine.h"
+
+typedef enum Next {
+	NEXT_STEP,
+	NEXT_AGAIN,  /* gather the facts and judge again, after a pause; only look_again() returns this */
+	NEXT_REPEAT, /* the whole step once more, if it is still wanted */
+	NEXT_END,    /* only refuse() returns this */
+} Next;
+
+/* A step acts, then gathers facts, then judges; any of the three may be missing. */
+typedef struct Step {
+	const char *name;
+	const char *title; /* NULL: it is not shown */
+	const char *phase; /* completes "timed out during …"; by default its name */
+	ActionSet actions;
+	bool (*wanted)(const Operation *operation);
+	bool is_gate; /* it changes nothing, so a rehearsal takes it too */
+	/* Starts something and stores its handle in `pending`; its callback calls operation_acted(). */
+	void (*act)(Operation *operation);
+	bool is_job; /* the init system's timeouts govern what it starts, not ours */
+	bool needs_unit;
+	bool needs_processes;
+	unsigned goals;
+	Next (*judge)(Operation *operation);
+} Step;
+
+/* Up to one without a name. */
+extern const Step operation_steps[];
+
+/* How far the unit has been taken. */
+typedef enum Stage {
+	STAGE_GATES,
+	STAGE_COMMITTED, /* the intent is in the record */
+	STAGE_STOPPING,
+	STAGE_STOPPED,
+	STAGE_STARTING, /* the start job is queued, or someone else has brought the unit up */
+} Stage;
+
+struct Operation {
+	OperationRequest request; /* without `findings` and `judged_on`, which it does not own */
+	const Step *step;
+	usec_t step_began; /* or its action ended */
+	Pending *pending;
+	Timer *pause;
+	void (*after_pause)(Operation *operation);
+	Timer *deadline_timer;
+	usec_t deadline;
+	bool in_job;
+	bool overdue;
+	bool cancelled;
+	bool holds_lock;
+	Stage stage;
+
+	Facts facts;
+	UnitState before;    /* the unit that the gates judged */
+	UnitState judged_on; /* see OperationRequest */
+	ProcessHandle old_principal;
+	ProcessHandles remembered; /* every process that was seen to be the service's */
+	char started_invocation[33];
+	char *failure; /* of the last action; NULL if it went well */
+
+	Status status;
+	char *message; /* of the step that was judged last */
+	bool undecided;
+	const char *failed_check;
+	char *output;
+	Findings checks;
+	Locks locks;
+	Roster residuals;
+};
+
+void operation_acted(Operation *operation, const char *failure);
+/* Calls `then` after that long, unless the step moves on first. */
+void operation_pause(Operation *operation, usec_t duration, void (*then)(Operation *operation));
+
+Next refuse(Operation *operation, Status status, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Passes, with a remark for whoever is watching. */
+Next pass(Operation *operation, const char *format, ...) PRINTF_LIKE(2, 3);
+Next look_again(Operation *operation, usec_t pause);
+
+static inline bool operation_is_real(const Operation *operation) {
+	return operation->request.mode == MODE_MANUAL || operation->request.mode == MODE_AUTOMATIC;
+}
+
+/* findings_first_blocker() of what the step ran, which it also keeps for the outcome. */
+ssize_t operation_first_failure(Operation *operation, CheckSection section);
+
+/* gates.c */
+Next judge_usable(Operation *operation);
+Next judge_operation_lock(Operation *operation);
+Next judge_named_locks(Operation *operation);
+bool has_preflight(const Operation *operation);
+Next judge_preflight(Operation *operation);
+bool has_guards(const Operation *operation);
+Next judge_guards(Operation *operation);
+Next judge_processes(Operation *operation);
+Next judge_moment(Operation *operation);
+void store_intent(Operation *operation);
+Next judge_intent(Operation *operation);
+Next judge_last_look(Operation *operation);
+
+/* stop.c */
+bool unit_needs_stop(const Operation *operation);
+void queue_stop(Operation *operation);
+Next judge_stop(Operation *operation);
+bool has_stopped(const Operation *operation);
+Next judge_residuals(Operation *operation);
+Next refuse_orphans(Operation *operation, const char *when);
+bool unit_needs_reset(const Operation *operation);
+void queue_reset(Operation *operation);
+
+/* start.c */
+bool unit_needs_start(const Operation *operation);
+void queue_start(Operation *operation);
+void queue_reload(Operation *operation);
+Next judge_up(Operation *operation);
+bool has_verify(const Operation *operation);
+Next judge_postflight(Operation *operation);
+bool needs_settling(const Operation *operation);
+Next judge_settled(Operation *operation);
+
+/* Queues a job on the service's own unit, as a step's action. */
+void operation_run_job(Operation *operation, JobVerb verb);

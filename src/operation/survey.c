@@ -1,0 +1,172 @@
+#include "operation/survey.h"
+
+#include "check/run.h"
+
+typedef struct Survey Survey;
+
+typedef struct Probe {
+	Survey *survey;
+	Pending *running;
+} Probe;
+
+struct Survey {
+	Pending pending;
+	SurveyRequest request;
+	usec_t asked_at;
+	Probe *probes;
+	size_t n_running;
+	Timer *already_done;
+	LoopFn done;
+	void *userdata;
+};
+
+static void advance(Survey *survey);
+
+static void cancel(Pending *pending) {
+	Survey *survey = CONTAINER_OF(pending, Survey, pending);
+
+	for (size_t i = 0; i < survey->request.spec->checks.count; i++)
+		pending_cancel(&survey->probes[i].running);
+	timer_free(survey->already_done);
+	free(survey->probes);
+	free(survey);
+}
+
+static void finish(void *userdata) {
+	Survey *survey = userdata;
+	LoopFn done = survey->done;
+	void *owner = survey->userdata;
+
+	cancel(&survey->pending);
+	done(owner);
+}
+
+static void on_result(CheckResult *result, Pace pace, void *userdata) {
+	Probe *probe = userdata;
+	Survey *survey = probe->survey;
+	Finding *finding = &survey->request.findings->items[probe - survey->probes];
+
+	probe->running = NULL;
+	survey->n_running--;
+	finding_forget(finding);
+	*finding = (Finding){ .known = true, .pace = pace, .result = MOVE(*result) };
+
+	advance(survey);
+	if (survey->n_running == 0)
+		finish(survey);
+}
+
+static void run(Survey *survey, size_t position) {
+	const SurveyRequest *request = &survey->request;
+	const Check *check = &request->spec->checks.items[position].check;
+	Finding *finding = &request->findings->items[position];
+
+	if (check->type->answer) {
+		check->type->answer(check->config, request->site->backend ? request->unit : NULL,
+				    &finding->result);
+		finding->known = true;
+		return;
+	}
+
+	const CheckContext context = {
+		.service = request->spec->name,
+		.asked_at = survey->asked_at,
+		.main_pid = request->unit->main_pid,
+	};
+	Probe *probe = &survey->probes[position];
+	probe->survey = survey;
+	probe->running = check_submit(request->site->pool, check, &context, finding->pace, on_result, probe);
+	survey->n_running++;
+}
+
+/* Sets the check, or what it waits for, in motion. Returns whether its result is there. */
+static bool want(Survey *survey, size_t position) {
+	const ServiceChecks *checks = &survey->request.spec->checks;
+	Finding *findings = survey->request.findings->items;
+	bool ready = true;
+
+	if (findings[position].known || survey->probes[position].running)
+		return findings[position].known;
+
+	if (survey->request.goals & GOAL_CHECKS) {
+		FOR_EACH (required, checks->items[position].requires) {
+			if (!want(survey, *required)) {
+				ready = false;
+			} else if (findings[*required].result.status != CHECK_OK) {
+				check_conclude(&findings[position].result, CHECK_SKIPPED,
+					       "skipped, because %s is not OK",
+					       checks->items[*required].check.name);
+				findings[position].known = true;
+				return true;
+			}
+		}
+	}
+	if (ready)
+		run(survey, position);
+	return findings[position].known;
+}
+
+static void decide_guards(Survey *survey, Action action) {
+	const SurveyRequest *request = &survey->request;
+	Judgement judgement;
+
+	do
+		judgement = findings_judge_guards(request->findings, request->spec, action).judgement;
+	while (judgement.truth == TRUTH_PENDING && want(survey, judgement.check));
+}
+
+static void decide_rule(Survey *survey, const Rule *rule) {
+	Judgement judgement;
+
+	do
+		judgement = findings_judge(survey->request.findings, rule);
+	while (judgement.truth == TRUTH_PENDING && want(survey, judgement.check));
+
+	if (judgement.truth == TRUTH_TRUE && rule->type == RULE_REMEDIATION)
+		decide_guards(survey, rule->action);
+}
+
+static unsigned goals_of(const ServiceCheck *entry) {
+	switch (entry->section) {
+	case SECTION_CHECKS:
+		return GOAL_CHECKS | (entry->check.verify ? GOAL_VERIFY : 0);
+	case SECTION_PREFLIGHT:
+		return GOAL_PREFLIGHT;
+	case SECTION_INLINE:
+		return 0;
+	}
+	return 0;
+}
+
+static void advance(Survey *survey) {
+	const ServiceSpec *spec = survey->request.spec;
+	unsigned goals = survey->request.goals;
+
+	for (size_t i = 0; i < spec->checks.count; i++)
+		if (goals & goals_of(&spec->checks.items[i]))
+			want(survey, i);
+	if (goals & GOAL_GUARDS)
+		decide_guards(survey, survey->request.action);
+	FOR_EACH (rule, spec->rules)
+		if ((goals & GOAL_RULES) && rule->type != RULE_GUARD)
+			decide_rule(survey, rule);
+}
+
+Pending *survey_start(const SurveyRequest *request, LoopFn done, void *userdata) {
+	Survey *survey = NEW(Survey);
+
+	*survey = (Survey){
+		.pending.cancel = cancel,
+		.request = *request,
+		.asked_at = clock_now(),
+		.probes = xcalloc(request->spec->checks.count, sizeof(Probe)),
+		.done = done,
+		.userdata = userdata,
+	};
+	advance(survey);
+	if (survey->n_running == 0) {
+		survey->already_done = timer_new(finish, survey);
+		timer_set(survey->already_done, 0);
+	}
+	return &survey->pending;
+}

@@ -1,0 +1,326 @@
+#include "process/discover.h"
+
+#include <unistd.h>
+
+#include "base/text.h"
+#include "base/user.h"
+#include "process/cgroup.h"
+#include "process/match.h"
+#include "process/pidfile.h"
+
+#define ARGUMENT_BYTES_MAX 1024
+
+typedef enum Standing {
+	STANDING_UNASKED,
+	STANDING_FOREIGN,
+	STANDING_MEMBER,
+} Standing;
+
+/* What the search has found out about the process at the same position in the table. */
+typedef struct Claim {
+	Standing standing;
+	MemberSource source;
+	const char *role;
+	bool named; /* by a pidfile or a selector */
+	bool strict;
+	bool delegated;
+	bool in_principal_tree;
+} Claim;
+
+typedef struct Search {
+	const Discovery *discovery;
+	ProcessTable table;
+	Claim *claims;
+	struct {
+		Matcher *items;
+		size_t count;
+	} matchers;
+	char *own_exe;
+	const Process *principal;
+	Strings warnings;
+	Error *error;
+} Search;
+
+static void search_clear(Search *search) {
+	FOR_EACH (matcher, search->matchers)
+		matcher_clear(matcher);
+	free(search->matchers.items);
+	process_table_clear(&search->table);
+	free(search->claims);
+	free(search->own_exe);
+	strings_clear(&search->warnings);
+}
+DEFINE_AUTO_CLEAR(Search, search_clear)
+
+static Claim *claim_of(const Search *search, const Process *process) {
+	return &search->claims[process - search->table.items];
+}
+
+static int doubt(Search *search, int code, const Process *process) {
+	return error_set_errno(search->error, code, "cannot inspect pid %d", process->stat.handle.pid);
+}
+
+/* Returns whether the process, which may be NULL, is a member now. */
+static int adopt(Search *search, const Process *process, MemberSource source, const char *role) {
+	if (!process || process->stat.dead || process->stat.kernel_thread || process->stat.handle.pid == 1)
+		return false;
+
+	Claim *claim = claim_of(search, process);
+	if (claim->standing != STANDING_UNASKED)
+		return claim->standing == STANDING_MEMBER;
+
+	AUTO_FREE char *cgroup = NULL;
+	int r = cgroup_of_process(process->stat.handle.pid, &cgroup);
+	if (r < 0 && r != -ESRCH)
+		return doubt(search, r, process);
+
+	bool is_sermo = search->own_exe && streq(process->exe ?: process->exe_previous, search->own_exe);
+	if (r == -ESRCH || is_sermo ||
+	    cgroup_is_foreign(cgroup, search->discovery->cgroup, search->discovery->under_systemd)) {
+		claim->standing = STANDING_FOREIGN;
+		return false;
+	}
+	*claim = (Claim){ .standing = STANDING_MEMBER, .source = source, .role = role };
+	return true;
+}
+
+static int search_backend(Search *search, const Pids *cgroup_pids) {
+	const Process *main = process_table_find(&search->table, search->discovery->main_pid);
+
+	int r = adopt(search, main, SOURCE_BACKEND, "main");
+	if (r > 0)
+		search->principal = main;
+	for (size_t i = 0; r >= 0 && i < cgroup_pids->count; i++) {
+		const Process *process = process_table_find(&search->table, cgroup_pids->items[i]);
+		r = adopt(search, process, SOURCE_BACKEND, "main");
+		if (r > 0 && !search->principal)
+			search->principal = process;
+	}
+	return r;
+}
+
+/* A pidfile can outlive its process, and the number then belongs to a stranger. */
+static int vouch_for_pidfile(Search *search, const Process *process) {
+	if (!identity_is_strict(search->discovery->identity))
+		return true;
+
+	FOR_EACH (matcher, search->matchers) {
+		int fit = selector_is_strict(matcher->selector) ? matcher_test(matcher, process) : FIT_NONE;
+		if (fit != FIT_NONE)
+			return fit < 0 ? doubt(search, fit, process) : true;
+	}
+	return false;
+}
+
+static int search_pidfile(Search *search, const char *path, const char *role) {
+	pid_t pid;
+
+	int r = pidfile_read(path, &pid);
+	/* Testing its configuration is enough for nginx to leave an empty one. */
+	if (r == -ENOENT || r == -ENODATA)
+		return false;
+	if (r == -EBADMSG || r == -EBADFD)
+		return error_set(search->error, r, "the pidfile %s does not hold a PID", path);
+	if (r < 0)
+		return error_set_errno(search->error, r, "cannot read the pidfile %s", path);
+
+	const Process *process = process_table_find(&search->table, pid);
+	if (!process || process->stat.dead)
+		return false;
+	r = vouch_for_pidfile(search, process);
+	if (r > 0)
+		r = adopt(search, process, SOURCE_PIDFILE, role);
+	if (r > 0) {
+		claim_of(search, process)->named = true;
+		search->principal = search->principal ?: process;
+	} else if (r == 0) {
+		AUTO_FREE char *warning =
+			xformat("the pidfile %s is stale: pid %d is not this service's", path, pid);
+		strings_add(&search->warnings, warning);
+	}
+	return r;
+}
+
+static int search_pidfiles(Search *search) {
+	FOR_EACH (pidfile, search->discovery->identity->pidfiles) {
+		int r = false;
+		for (size_t i = 0; r == 0 && i < pidfile->paths.count; i++)
+			r = search_pidfile(search, pidfile->paths.items[i], pidfile->role);
+		if (r < 0)
+			return r;
+	}
+	return 0;
+}
+
+static int search_selector(Search *search, const Matcher *matcher) {
+	const Selector *selector = matcher->selector;
+
+	FOR_EACH (process, search->table) {
+		int fit = matcher_test(matcher, process);
+		if (fit < 0)
+			return doubt(search, fit, process);
+		if (fit == FIT_NONE)
+			continue;
+
+		int r = adopt(search, process, SOURCE_SELECTOR, selector->role);
+		if (r < 0)
+			return r;
+		if (r == 0)
+			continue;
+		Claim *claim = claim_of(search, process);
+		claim->named = true;
+		claim->delegated |= selector->delegated;
+		claim->strict |= selector_is_strict(selector) && !selector->delegated;
+	}
+	return 0;
+}
+
+static int search_remembered(Search *search) {
+	FOR_EACH (handle, search->discovery->remembered) {
+		const Process *process = process_table_find(&search->table, handle->pid);
+		if (!process || !handle_equals(process->stat.handle, *handle))
+			continue;
+		int r = adopt(search, process, SOURCE_REMEMBERED, NULL);
+		if (r < 0)
+			return r;
+	}
+	return 0;
+}
+
+/* Hands membership, and what goes with it, from a parent to a child. Returns whether that was news. */
+static int inherit(Search *search, const Process *child) {
+	const Process *parent = process_table_find(&search->table, child->stat.ppid);
+
+	/* A parent younger than its child is a recycled PID. */
+	if (!parent || parent->stat.handle.start_ticks > child->stat.handle.start_ticks)
+		return false;
+	const Claim *above = claim_of(search, parent);
+	if (above->standing != STANDING_MEMBER)
+		return false;
+
+	Claim *claim = claim_of(search, child);
+	const Claim before = *claim;
+	int r = adopt(search, child, SOURCE_CHILD, "child");
+	if (r <= 0)
+		return r;
+	claim->named |= above->named;
+	claim->delegated |= above->delegated;
+	claim->in_principal_tree |= above->in_principal_tree;
+	return before.standing != claim->standing || before.named != claim->named ||
+	       before.delegated != claim->delegated || before.in_principal_tree != claim->in_principal_tree;
+}
+
+static int search_descendants(Search *search) {
+	if (search->principal)
+		claim_of(search, search->principal)->in_principal_tree = true;
+
+	/* PIDs wrap around, so a child may come before its parent. */
+	for (bool news = true; news;) {
+		news = false;
+		FOR_EACH (process, search->table) {
+			int r = inherit(search, process);
+			if (r < 0)
+				return r;
+			news |= r > 0;
+		}
+	}
+	return 0;
+}
+
+static void add_details(Member *member) {
+	AUTO(strings_clear) Strings arguments = {};
+	size_t room = ARGUMENT_BYTES_MAX;
+
+	member->user = user_name(member->process.uid);
+	member->group = group_name(member->process.gid);
+	proc_read_arguments(member->process.stat.handle.pid, &arguments);
+	for (size_t i = 0; i < arguments.count && room > 0; i++) {
+		AUTO_FREE char *argument = text_sanitize(arguments.items[i], TEXT_LINE, room);
+		strings_add(&member->arguments, argument);
+		room -= MIN(room, strlen(argument) + 1);
+	}
+}
+
+static void enlist(const Search *search, const Process *process, Roster *roster) {
+	const Claim *claim = claim_of(search, process);
+	Member *member = PUSH(*roster);
+
+	*member = (Member){
+		.process = *process,
+		.source = claim->source,
+		.role = xstrdup(claim->role),
+		.principal = process == search->principal,
+		.strict = claim->strict,
+		.delegated = claim->delegated,
+		.stray = claim->source == SOURCE_BACKEND && !claim->in_principal_tree && !claim->named,
+	};
+	member->process.exe = xstrdup(process->exe);
+	member->process.exe_previous = xstrdup(process->exe_previous);
+	if (search->discovery->with_details)
+		add_details(member);
+}
+
+static int read_cgroup(Search *search, Pids *pids) {
+	const char *cgroup = search->discovery->cgroup;
+
+	int r = cgroup ? cgroup_members(cgroup, pids) : 0;
+	return r < 0 ? error_set_errno(search->error, r, "cannot read the control group %s", cgroup) : 0;
+}
+
+/* The group is read last, and a member born since the table was read is added to it. */
+static int take_snapshot(Search *search, Pids *cgroup_pids) {
+	int r = process_table_read(&search->table);
+	if (r < 0)
+		return error_set_errno(search->error, r, "cannot read /proc");
+	r = read_cgroup(search, cgroup_pids);
+	if (r < 0)
+		return r;
+	FOR_EACH (pid, *cgroup_pids) {
+		r = process_table_include(&search->table, *pid);
+		if (r < 0 && r != -ESRCH)
+			return error_set_errno(search->error, r, "cannot inspect pid %d", *pid);
+	}
+	search->claims = xcalloc(search->table.count, sizeof(Claim));
+
+	const Process *self = process_table_find(&search->table, getpid());
+	search->own_exe = self ? xstrdup(self->exe ?: self->exe_previous) : NULL;
+	return 0;
+}
+
+static int run_search(Search *search) {
+	FOR_EACH (selector, search->discovery->identity->selectors) {
+		int r = matcher_init(PUSH(search->matchers), selector, search->error);
+		if (r < 0)
+			return r;
+	}
+
+	Pids cgroup_pids = {};
+	int r = take_snapshot(search, &cgroup_pids);
+	if (r >= 0)
+		r = search_backend(search, &cgroup_pids);
+	free(cgroup_pids.items);
+	if (r >= 0)
+		r = search_pidfiles(search);
+	for (size_t i = 0; r >= 0 && i < search->matchers.count; i++)
+		r = search_selector(search, &search->matchers.items[i]);
+	if (r >= 0)
+		r = search_remembered(search);
+	return r < 0 ? r : search_descendants(search);
+}
+
+int discover(const Discovery *discovery, Roster *ret, Error *error) {
+	AUTO(search_clear) Search search = { .discovery = discovery, .error = error };
+
+	int r = run_search(&search);
+	if (r < 0)
+		return r;
+
+	Roster roster = { .warnings = MOVE(search.warnings) };
+	if (search.principal)
+		enlist(&search, search.principal, &roster);
+	FOR_EACH (process, search.table)
+		if (process != search.principal && claim_of(&search, process)->standing == STANDING_MEMBER)
+			enlist(&search, process, &roster);
+	*ret = roster;
+	return 0;
+}

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/alloc.h"
+#include "base/clock.h"
+
+typedef enum EventKind {
+	EVENT_ACTION,     /* an operation that ended well, or an operator's change */
+	EVENT_SUPPRESSED, /* an operation that was blocked, or a remediation that was held back */
+	EVENT_ERROR,
+	EVENT_ALERT,
+	EVENT_FIRING,
+	EVENT_RECOVERED,
+	EVENT_DRY_RUN,
+	EVENT_RELOAD,
+} EventKind;
+
+/* NULL-terminated, in the order of the enum. */
+extern const char *const event_kind_names[];
+
+/* It owns nothing. Every string but `message` may be NULL. */
+typedef struct Event {
+	int64_t id;
+	usec_t time; /* wall clock */
+	EventKind kind;
+	const char *service;
+	const char *rule;
+	const char *check;
+	const char *action;
+	const char *status;
+	const char *message;
+	const char *output; /* of a command; for authorised eyes only */
+	bool has_caller;
+	uid_t caller_uid;
+} Event;
+
+typedef struct Events {
+	Event *items;
+	size_t count;
+} Events;
+
+typedef struct EventFilter {
+	const char *service; /* NULL for all */
+	unsigned limit;
+} EventFilter;

@@ -1,0 +1,44 @@
+#include "store/record.h"
+
+const char *const change_source_names[] = { "",       "config",          "cli",
+					    "daemon", "cli-manual-stop", "external-stop",
+					    NULL };
+
+void rule_records_clear(RuleRecords *rules) {
+	FOR_EACH (rule, *rules) {
+		free(rule->name);
+		progress_clear(&rule->progress);
+	}
+	free(rules->items);
+	*rules = (RuleRecords){};
+}
+
+void service_record_clear(ServiceRecord *record) {
+	free(record->name);
+	policy_state_clear(&record->policy);
+	rule_records_clear(&record->rules);
+	free(record->residuals.items);
+	*record = (ServiceRecord){};
+}
+
+ServiceRecord service_record_copy(const ServiceRecord *record) {
+	ServiceRecord copy = {
+		.name = xstrdup(record->name),
+		.pause = record->pause,
+		.policy = policy_state_copy(&record->policy),
+		.intent = record->intent,
+	};
+
+	FOR_EACH (rule, record->rules)
+		*PUSH(copy.rules) = (RuleRecord){ xstrdup(rule->name), progress_copy(&rule->progress) };
+	FOR_EACH (handle, record->residuals)
+		*PUSH(copy.residuals) = *handle;
+	return copy;
+}
+
+void snapshot_clear(Snapshot *snapshot) {
+	FOR_EACH (record, snapshot->services)
+		service_record_clear(record);
+	free(snapshot->services.items);
+	*snapshot = (Snapshot){};
+}

@@ -1,0 +1,74 @@
+#pragma once
+
+/* What must not be forgotten about a service when the daemon or the host restarts. */
+
+#include "process/proc.h"
+#include "rule/action.h"
+#include "rule/policy.h"
+#include "rule/window.h"
+
+/* Who made a change. */
+typedef enum ChangeSource {
+	CHANGED_BY_NOBODY,
+	CHANGED_BY_CONFIG,
+	CHANGED_BY_CLI,
+	CHANGED_BY_DAEMON,
+	CHANGED_BY_CLI_STOP,
+	CHANGED_BY_EXTERNAL_STOP,
+} ChangeSource;
+
+/* NULL-terminated, in the order of the enum. */
+extern const char *const change_source_names[];
+
+/* A pause, or the panic mode. */
+typedef struct Switch {
+	bool on;
+	ChangeSource source;
+	usec_t changed_at; /* wall clock */
+} Switch;
+
+typedef struct RuleRecord {
+	char *name;
+	Progress progress;
+	uint64_t reported; /* not stored: what last held it back, so that this is said once */
+} RuleRecord;
+
+typedef struct RuleRecords {
+	RuleRecord *items;
+	size_t count;
+} RuleRecords;
+
+/* An operation that has passed its gates and not yet ended. */
+typedef struct Intent {
+	Action action;
+	bool automatic;
+	bool reported; /* its interruption already has its event */
+} Intent;
+
+/* Its moments are on this boot's clock_now(); loading converts those of an earlier boot. */
+typedef struct ServiceRecord {
+	char *name;
+	bool from_earlier_boot;
+	Switch pause;
+	PolicyState policy;
+	RuleRecords rules;
+	ProcessHandles residuals; /* left by a stop; nothing is started while one lives */
+	Intent intent;
+} ServiceRecord;
+
+void rule_records_clear(RuleRecords *rules);
+void service_record_clear(ServiceRecord *record);
+ServiceRecord service_record_copy(const ServiceRecord *record);
+
+/* Everything that the daemon needs from the store when it starts. */
+typedef struct Snapshot {
+	struct {
+		ServiceRecord *items;
+		size_t count;
+	} services;
+	Switch panic;
+	int64_t last_event_id;
+} Snapshot;
+
+void snapshot_clear(Snapshot *snapshot);
+DEFINE_AUTO_CLEAR(Snapshot, snapshot_clear)

@@ -1,0 +1,124 @@
+/* The schema and its history. A released migration is never edited: a change is a new one. */
+
+#include <fcntl.h>
+#include <inttypes.h>
+
+#include "base/io.h"
+#include "store/database.h"
+
+/* "SRMO" */
+#define APPLICATION_ID 0x53524d4f
+
+/*
+ * Migration N makes schema version N + 1. Times are microseconds: since the epoch where the column is
+ * called `time` or `*_wall`, else on the boot clock of the row's service.
+ */
+static const char *const migrations[] = {
+	"CREATE TABLE events ("
+	"  id INTEGER PRIMARY KEY, time INTEGER NOT NULL, kind TEXT NOT NULL, service TEXT, rule TEXT,"
+	"  check_name TEXT, action TEXT, status TEXT, message TEXT NOT NULL, output TEXT, caller_uid "
+	"INTEGER);"
+	"CREATE INDEX events_by_service ON events (service, id);"
+	"CREATE TABLE switches ("
+	"  name TEXT PRIMARY KEY, is_on INTEGER NOT NULL, source TEXT NOT NULL, changed_wall INTEGER NOT NULL"
+	") WITHOUT ROWID;"
+	"CREATE TABLE services ("
+	"  name TEXT PRIMARY KEY, boot_id TEXT NOT NULL, saved_at INTEGER NOT NULL, saved_wall INTEGER NOT "
+	"NULL,"
+	"  paused INTEGER NOT NULL, pause_source TEXT NOT NULL, pause_changed_wall INTEGER NOT NULL,"
+	"  backoff INTEGER NOT NULL, intent TEXT NOT NULL, intent_automatic INTEGER NOT NULL,"
+	"  intent_reported INTEGER NOT NULL"
+	") WITHOUT ROWID;"
+	"CREATE TABLE actions (service TEXT NOT NULL REFERENCES services ON DELETE CASCADE, at INTEGER NOT "
+	"NULL);"
+	"CREATE INDEX actions_by_service ON actions (service);"
+	"CREATE TABLE residuals ("
+	"  service TEXT NOT NULL REFERENCES services ON DELETE CASCADE, pid INTEGER NOT NULL,"
+	"  start_ticks INTEGER NOT NULL);"
+	"CREATE INDEX residuals_by_service ON residuals (service);"
+	"CREATE TABLE rules ("
+	"  service TEXT NOT NULL REFERENCES services ON DELETE CASCADE, name TEXT NOT NULL,"
+	"  firing INTEGER NOT NULL, true_cycles INTEGER NOT NULL, true_since INTEGER NOT NULL,"
+	"  false_cycles INTEGER NOT NULL, false_since INTEGER NOT NULL, PRIMARY KEY (service, name)"
+	") WITHOUT ROWID;"
+	"CREATE TABLE rule_matches ("
+	"  service TEXT NOT NULL REFERENCES services ON DELETE CASCADE, rule TEXT NOT NULL,"
+	"  cycles_ago INTEGER NOT NULL, at INTEGER NOT NULL);"
+	"CREATE INDEX rule_matches_by_rule ON rule_matches (service, rule);",
+};
+
+static void run_script(Database *database, const char *sql) {
+	if (database->failure == 0 && sqlite3_exec(database->sqlite, sql, NULL, NULL, NULL) != SQLITE_OK)
+		database->failure = error_set(&database->error, -EIO, "%s", sqlite3_errmsg(database->sqlite));
+}
+
+static void migrate(Database *database, int64_t version) {
+	for (size_t i = version; i < COUNT(migrations); i++) {
+		AUTO_FREE char *script = xformat(
+			"BEGIN IMMEDIATE; %s PRAGMA application_id = %d; PRAGMA user_version = %zu; COMMIT;",
+			migrations[i], APPLICATION_ID, i + 1);
+		run_script(database, script);
+	}
+}
+
+static void prepare(Database *database, int64_t cache_size) {
+	int64_t version = database_number(database, "PRAGMA user_version");
+	int64_t application = database_number(database, "PRAGMA application_id");
+	bool is_new = database_number(database, "SELECT count(*) FROM sqlite_master") == 0;
+
+	if (database->failure < 0)
+		return;
+	if (version < 0 || (!is_new && application != APPLICATION_ID))
+		database->failure =
+			error_set(&database->error, -EMEDIUMTYPE, "it belongs to another program");
+	else if (version > (int64_t)COUNT(migrations))
+		database->failure =
+			error_set(&database->error, -EPROTONOSUPPORT,
+				  "it has schema version %" PRIi64 ", from a newer Sermo; this one knows %zu",
+				  version, COUNT(migrations));
+
+	/* FULL, because an operation's intent must survive a power cut. Vacuuming can be chosen only now. */
+	AUTO_FREE char *settings =
+		xformat("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
+			"PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+			"PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -%" PRIi64 ";",
+			MAX(cache_size / 1024, 1));
+	run_script(database, settings);
+	migrate(database, version);
+}
+
+static int create_file(const char *directory, const char *path) {
+	int r = make_directories(directory, 0700);
+	if (r < 0)
+		return r;
+	/* It holds command output. SQLite gives its side files the same mode. */
+	AUTO_CLOSE int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	return fd < 0 && errno != EEXIST ? -errno : 0;
+}
+
+int database_open(Database *database, const char *directory, int64_t cache_size, Error *error) {
+	AUTO_FREE char *path = xformat("%s/" DATABASE_FILE, directory);
+
+	*database = (Database){};
+	int r = create_file(directory, path);
+	if (r < 0)
+		return error_set_errno(error, r, "cannot create %s", path);
+
+	if (sqlite3_open_v2(path, &database->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
+	    SQLITE_OK)
+		database->failure = error_set(&database->error, -EIO, "%s", sqlite3_errmsg(database->sqlite));
+	else
+		sqlite3_busy_timeout(database->sqlite, 2000);
+	prepare(database, cache_size);
+	if (database->failure == 0)
+		return 0;
+
+	r = error_set(error, database->failure, "cannot open %s: %s", path, database->error.message);
+	database_close(database);
+	return r;
+}
+
+void database_close(Database *database) {
+	sqlite3_close(database->sqlite);
+	*database = (Database){};
+}

@@ -1,0 +1,33 @@
+#pragma once
+
+/*
+ * The state database: one SQLite connection on one thread, behind a bounded queue. Requests are
+ * carried out in order, and a write is durable when its callback says that it succeeded.
+ */
+
+#include "base/error.h"
+#include "base/pending.h"
+#include "store/event.h"
+#include "store/record.h"
+
+typedef struct Store Store;
+
+/* `failure` is NULL on success. */
+typedef void (*StoreDoneFn)(const char *failure, void *userdata);
+typedef void (*StoreEventsFn)(const char *failure, const Events *events, void *userdata);
+
+/* Blocks while it opens the file and reads the snapshot. */
+int store_open(const char *directory, int64_t cache_size, Snapshot *snapshot, Store **ret, Error *error);
+/* Waits a few seconds for what is queued. Every handle must have been cancelled. */
+void store_close(Store *store);
+
+/* Hears when writes begin to fail, and with NULL when they work again. */
+void store_watch_health(Store *store, StoreDoneFn changed, void *userdata);
+void store_set_cache_size(Store *store, int64_t cache_size);
+
+/* These copy what they are given. `done` may be NULL, and the handle is then of no use. */
+void store_add_event(Store *store, const Event *event);
+Pending *store_save_service(Store *store, const ServiceRecord *record, StoreDoneFn done, void *userdata);
+Pending *store_save_panic(Store *store, const Switch *panic, StoreDoneFn done, void *userdata);
+
+Pending *store_list_events(Store *store, const EventFilter *filter, StoreEventsFn done, void *userdata);

@@ -1,0 +1,213 @@
+#include "systemd/api.h"
+
+#include <unistd.h>
+
+#include "base/text.h"
+
+#define PRIVATE_SOCKET "/run/systemd/private"
+#define UNIT_NAME_LENGTH_MAX 255
+#define UNIT_NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789:-_.\\@"
+
+int systemd_connect(sd_bus **ret) {
+	AUTO(sd_bus_close_unref) sd_bus *bus = NULL;
+
+	if (geteuid() != 0 || access(PRIVATE_SOCKET, F_OK) < 0)
+		return sd_bus_open_system(ret);
+
+	int r = sd_bus_new(&bus);
+	if (r >= 0)
+		r = sd_bus_set_address(bus, "unix:path=" PRIVATE_SOCKET);
+	if (r >= 0)
+		r = sd_bus_start(bus);
+	if (r < 0)
+		return r;
+	*ret = MOVE(bus);
+	return 0;
+}
+
+char *systemd_unit_name(const char *name) {
+	static const char *const suffixes[] = {
+		".service", ".socket", ".target", ".device", ".mount", ".automount",
+		".swap",    ".timer",  ".path",   ".slice",  ".scope", NULL,
+	};
+	bool has_suffix = table_index(suffixes, strrchr(name, '.') ?: "") >= 0;
+	AUTO_FREE char *unit = xformat("%s%s", name, has_suffix ? "" : ".service");
+	const char *suffix = strrchr(unit, '.');
+
+	bool is_template = suffix > unit && suffix[-1] == '@';
+	if (suffix == unit || is_template || unit[strspn(unit, UNIT_NAME_CHARACTERS)] ||
+	    strlen(unit) > UNIT_NAME_LENGTH_MAX)
+		return NULL;
+	return MOVE(unit);
+}
+
+char *systemd_unit_path(const char *unit) {
+	char *path = NULL;
+
+	if (sd_bus_path_encode(SYSTEMD_PATH "/unit", unit, &path) < 0)
+		out_of_memory();
+	return path;
+}
+
+typedef struct Property {
+	const char *name;
+	const char *signature;
+	int (*read)(sd_bus_message *message, void *target, size_t size);
+	size_t offset;
+	size_t size;
+} Property;
+
+static int read_word(sd_bus_message *message, void *target, size_t size) {
+	const char *text;
+
+	int r = sd_bus_message_read(message, "s", &text);
+	if (r >= 0)
+		text_copy(target, size, text);
+	return r;
+}
+
+static int read_string(sd_bus_message *message, void *target, size_t size) {
+	const char *text;
+
+	int r = sd_bus_message_read(message, "s", &text);
+	if (r >= 0)
+		replace_string(target, *text ? xstrdup(text) : NULL);
+	return r;
+}
+
+static int read_strings(sd_bus_message *message, void *target, size_t size) {
+	const char *text;
+
+	strings_clear(target);
+	int r = sd_bus_message_enter_container(message, 'a', "s");
+	while (r >= 0 && (r = sd_bus_message_read(message, "s", &text)) > 0)
+		strings_add(target, text);
+	return r < 0 ? r : sd_bus_message_exit_container(message);
+}
+
+static int read_boolean(sd_bus_message *message, void *target, size_t size) {
+	int value = 0;
+
+	int r = sd_bus_message_read(message, "b", &value);
+	*(bool *)target = value;
+	return r;
+}
+
+static int read_pid(sd_bus_message *message, void *target, size_t size) {
+	return sd_bus_message_read(message, "u", target);
+}
+
+static int read_job(sd_bus_message *message, void *target, size_t size) {
+	uint32_t id = 0;
+
+	int r = sd_bus_message_read(message, "(uo)", &id, NULL);
+	*(bool *)target = id != 0;
+	return r;
+}
+
+static int read_enabled(sd_bus_message *message, void *target, size_t size) {
+	const char *text = "";
+
+	int r = sd_bus_message_read(message, "s", &text);
+	*(bool *)target = after_prefix(text, "enabled");
+	return r;
+}
+
+static int read_keeps_process(sd_bus_message *message, void *target, size_t size) {
+	const char *type = "";
+
+	int r = sd_bus_message_read(message, "s", &type);
+	*(bool *)target = !streq(type, "oneshot");
+	return r;
+}
+
+static int read_invocation(sd_bus_message *message, void *target, size_t size) {
+	const void *bytes = NULL;
+	size_t n_bytes = 0;
+	sd_id128_t id;
+
+	int r = sd_bus_message_read_array(message, 'y', &bytes, &n_bytes);
+	*(char *)target = '\0';
+	if (r >= 0 && n_bytes == sizeof id) {
+		memcpy(&id, bytes, sizeof id);
+		sd_id128_to_string(id, target);
+	}
+	return r;
+}
+
+#define MEMBER(member) offsetof(UnitState, member), sizeof(__typeof__(((UnitState *)NULL)->member))
+
+static const Property properties[] = {
+	{ "ActiveState", "s", read_word, MEMBER(active_state) },
+	{ "BoundBy", "as", read_strings, MEMBER(bound_by) },
+	{ "CanReload", "b", read_boolean, MEMBER(can_reload) },
+	{ "ConsistsOf", "as", read_strings, MEMBER(consists_of) },
+	{ "ControlGroup", "s", read_string, MEMBER(cgroup) },
+	{ "Id", "s", read_string, MEMBER(id) },
+	{ "InvocationID", "ay", read_invocation, MEMBER(invocation) },
+	{ "Job", "(uo)", read_job, MEMBER(has_job) },
+	{ "KillMode", "s", read_word, MEMBER(kill_mode) },
+	{ "LoadState", "s", read_word, MEMBER(load_state) },
+	{ "MainPID", "u", read_pid, MEMBER(main_pid) },
+	{ "Result", "s", read_word, MEMBER(result) },
+	{ "SendSIGKILL", "b", read_boolean, MEMBER(send_sigkill) },
+	{ "Type", "s", read_keeps_process, MEMBER(keeps_process) },
+	{ "UnitFileState", "s", read_enabled, MEMBER(enabled) },
+};
+
+static int read_property(sd_bus_message *message, UnitState *state) {
+	const char *name;
+
+	int r = sd_bus_message_read(message, "s", &name);
+	if (r < 0)
+		return r;
+	for (const Property *property = properties; property < properties + COUNT(properties); property++) {
+		if (!streq(property->name, name))
+			continue;
+		r = sd_bus_message_enter_container(message, 'v', property->signature);
+		if (r >= 0)
+			r = property->read(message, (char *)state + property->offset, property->size);
+		return r < 0 ? r : sd_bus_message_exit_container(message);
+	}
+	return sd_bus_message_skip(message, "v");
+}
+
+static void derive_status(UnitState *state) {
+	static const struct {
+		const char *active_state;
+		UnitStatus status;
+		bool in_transition;
+	} meanings[] = {
+		{ "active", UNIT_ACTIVE, false },    { "reloading", UNIT_ACTIVE, true },
+		{ "refreshing", UNIT_ACTIVE, true }, { "inactive", UNIT_INACTIVE, false },
+		{ "failed", UNIT_FAILED, false },
+	};
+
+	state->answered = true;
+	state->loaded = streq(state->load_state, "loaded");
+	/* Any other word, today's or a future one, is a state on the way to one of these. */
+	state->status = UNIT_UNKNOWN;
+	state->in_transition = true;
+	for (size_t i = 0; i < COUNT(meanings); i++) {
+		if (streq(state->active_state, meanings[i].active_state)) {
+			state->status = meanings[i].status;
+			state->in_transition = meanings[i].in_transition;
+		}
+	}
+	if (state->status == UNIT_INACTIVE && !state->loaded)
+		state->status = UNIT_UNKNOWN;
+}
+
+int systemd_read_properties(sd_bus_message *message, UnitState *state) {
+	int r = sd_bus_message_enter_container(message, 'a', "{sv}");
+
+	while (r >= 0 && (r = sd_bus_message_enter_container(message, 'e', "sv")) > 0) {
+		r = read_property(message, state);
+		if (r >= 0)
+			r = sd_bus_message_exit_container(message);
+	}
+	if (r < 0)
+		return r;
+	derive_status(state);
+	return sd_bus_message_exit_container(message);
+}

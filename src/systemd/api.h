@@ -1,0 +1,23 @@
+#pragma once
+
+/* systemd's D-Bus API: where it is, how units are named in it, and what their properties mean. */
+
+#include "backend/unit.h"
+#include "base/bus.h"
+
+#define SYSTEMD_NAME "org.freedesktop.systemd1"
+#define SYSTEMD_PATH "/org/freedesktop/systemd1"
+#define SYSTEMD_MANAGER "org.freedesktop.systemd1.Manager"
+
+/*
+ * Root talks to PID 1 directly, so that supervision does not depend on the bus, which may itself be
+ * the service to restart. Everyone else uses the system bus.
+ */
+int systemd_connect(sd_bus **ret);
+
+char *systemd_unit_name(const char *name);
+/* Reading an object at this path loads the unit, so an unloaded one needs no special care. */
+char *systemd_unit_path(const char *unit);
+
+/* Applies an a{sv} of unit properties: all of them, or those of a PropertiesChanged signal. */
+int systemd_read_properties(sd_bus_message *message, UnitState *state);

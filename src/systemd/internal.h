@@ -1,0 +1,32 @@
+#pragma once
+
+/* What the files of the systemd backend share. */
+
+#include "backend/backend.h"
+#include "base/hashmap.h"
+#include "base/list.h"
+#include "systemd/connection.h"
+
+typedef struct Systemd {
+	Backend backend;
+	Connection *connection;
+	List watches;
+	Hashmap watches_by_path; /* to the first of a chain, since services may share a unit */
+	List jobs;
+} Systemd;
+
+static inline Systemd *systemd_of(Backend *backend) {
+	return CONTAINER_OF(backend, Systemd, backend);
+}
+
+Pending *systemd_query(Backend *backend, const char *unit, UnitStateFn done, void *userdata);
+
+Pending *systemd_watch(Backend *backend, const char *unit, UnitStateFn changed, void *userdata);
+void systemd_watches_apply(Systemd *systemd, sd_bus_message *properties_changed);
+/* Of one unit, or of all if it is NULL. */
+void systemd_watches_refresh(Systemd *systemd, const char *unit);
+
+Pending *systemd_run_job(Backend *backend, const char *unit, JobVerb verb, JobEndFn done, void *userdata);
+void systemd_jobs_end(Systemd *systemd, const char *job_path, const char *result);
+/* Their JobRemoved may have been lost. */
+void systemd_jobs_poll(Systemd *systemd);

@@ -1,0 +1,96 @@
+#include "systemd/systemd.h"
+
+#include "systemd/internal.h"
+
+#define INSPECT_TIMEOUT (10 * SECOND)
+
+struct Inspector {
+	sd_bus *bus;
+};
+
+static int inspector_open(Inspector **ret, Error *error) {
+	AUTO_FREE Inspector *inspector = NEW(Inspector);
+
+	int r = systemd_connect(&inspector->bus);
+	if (r < 0)
+		return error_set_errno(error, r, "cannot reach systemd");
+	sd_bus_set_method_call_timeout(inspector->bus, INSPECT_TIMEOUT);
+	*ret = MOVE(inspector);
+	return 0;
+}
+
+static void inspector_close(Inspector *inspector) {
+	if (!inspector)
+		return;
+	sd_bus_close_unref(inspector->bus);
+	free(inspector);
+}
+
+static int inspect(Inspector *inspector, const char *unit, UnitState *ret, Error *error) {
+	AUTO(sd_bus_error_free) sd_bus_error cause = {};
+	AUTO(sd_bus_message_unref) sd_bus_message *reply = NULL;
+	AUTO(unit_state_clear) UnitState state = {};
+	AUTO_FREE char *path = systemd_unit_path(unit);
+
+	int r = sd_bus_call_method(inspector->bus, SYSTEMD_NAME, path, BUS_PROPERTIES, "GetAll", &cause,
+				   &reply, "s", "");
+	if (r >= 0)
+		r = systemd_read_properties(reply, &state);
+	if (r < 0)
+		return error_set(error, r, "cannot ask systemd about %s: %s", unit,
+				 cause.message ?: errno_text(r));
+
+	/* PID 1 sends every signal to a direct client, and they would pile up. */
+	while (sd_bus_process(inspector->bus, NULL) > 0)
+		continue;
+	*ret = MOVE(state);
+	return 0;
+}
+
+static void on_unit_changed(sd_bus_message *signal, void *userdata) {
+	systemd_watches_apply(userdata, signal);
+}
+
+static void on_job_removed(const char *job_path, const char *unit, const char *result, void *userdata) {
+	systemd_watches_refresh(userdata, unit);
+	systemd_jobs_end(userdata, job_path, result);
+}
+
+static void on_out_of_step(void *userdata) {
+	systemd_watches_refresh(userdata, NULL);
+	systemd_jobs_poll(userdata);
+}
+
+static Backend *open_backend(void) {
+	static const ConnectionEvents events = {
+		.unit_changed = on_unit_changed,
+		.job_removed = on_job_removed,
+		.out_of_step = on_out_of_step,
+	};
+	Systemd *systemd = NEW(Systemd);
+
+	systemd->backend.type = &systemd_backend;
+	systemd->connection = connection_new(&events, systemd);
+	return &systemd->backend;
+}
+
+static void close_backend(Backend *backend) {
+	Systemd *systemd = systemd_of(backend);
+
+	connection_free(systemd->connection);
+	hashmap_clear(&systemd->watches_by_path);
+	free(systemd);
+}
+
+const BackendType systemd_backend = {
+	.name = "systemd",
+	.unit_name = systemd_unit_name,
+	.inspector_open = inspector_open,
+	.inspect = inspect,
+	.inspector_close = inspector_close,
+	.open = open_backend,
+	.close = close_backend,
+	.watch = systemd_watch,
+	.query = systemd_query,
+	.run_job = systemd_run_job,
+};
