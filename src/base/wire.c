@@ -24,6 +24,11 @@ void wire_put_text(Buffer *message, const char *text) {
 	buffer_append(message, text, size);
 }
 
+void wire_put_bytes(Buffer *message, const Buffer *bytes) {
+	wire_put_int(message, (int64_t)bytes->size);
+	buffer_append(message, bytes->data, bytes->size);
+}
+
 void wire_put_strings(Buffer *message, const Strings *list) {
 	wire_put_int(message, (int64_t)list->count);
 	FOR_EACH (item, *list)
@@ -85,10 +90,26 @@ const char *wire_get_text(Wire *wire) {
 	return text;
 }
 
+void wire_get_bytes(Wire *wire, Buffer *bytes) {
+	size_t size = wire_get_count(wire);
+	const char *data = size > 0 ? take(wire, size) : NULL;
+
+	if (data)
+		buffer_append(bytes, data, size);
+}
+
 Strings wire_get_strings(Wire *wire) {
 	Strings list = {};
 
 	for (size_t left = wire_get_count(wire); left > 0 && !wire->broken; left--)
 		strings_add(&list, wire_get_text(wire) ?: "");
+	return list;
+}
+
+Strings wire_get_strings_in(Arena *arena, Wire *wire) {
+	Strings list = {};
+
+	for (size_t left = wire_get_count(wire); left > 0 && !wire->broken; left--)
+		strings_add_in(arena, &list, wire_get_text(wire) ?: "");
 	return list;
 }

@@ -2,9 +2,10 @@
 
 #include "base/text.h"
 
-/* Leaves room in a job for the names that go with the definition. */
-#define DEFINITION_SIZE_MAX (JOB_REQUEST_MAX - 4096)
+/* Leaves room in a job for the baseline and the selectors that go with the definition. */
+#define DEFINITION_SIZE_MAX (JOB_REQUEST_MAX / 2)
 
+const char *const reports_names[] = { "", "health", "condition", "state", "value", NULL };
 static const char *const severity_names[] = { "error", "warning", NULL };
 
 static const Field common_fields[] = {
@@ -17,10 +18,12 @@ static const Field common_fields[] = {
 	{ FIELD(Check, severity, choice), .choices = severity_names,
 	  .doc = "With `warning`, a failure does not make the service fail." },
 	{ FIELD(Check, requires, strings), .doc = "Skip this check unless those are OK." },
+	{ FIELD(Check, skip_when_changed, paths),
+	  .doc = "Skip it while one of these differs from what it was at the last start." },
+	{ FIELD(Check, reports, choice), .choices = reports_names,
+	  .doc = "How its result counts toward health." },
 	{ FIELD_LATER("bands") },
 	{ FIELD_LATER("enable_if") },
-	{ FIELD_LATER("reports") },
-	{ FIELD_LATER("skip_when_changed") },
 	{ FIELD_LATER("sla") },
 	{ FIELD_LATER("summary") },
 	{ FIELD_LATER("unit") },
@@ -47,7 +50,8 @@ static const CheckType *parse_type(Parser *parser, const Node *node) {
 		return NULL;
 	}
 	for (const CheckType *const *type = check_types; *type; type++)
-		strings_add(&known, (*type)->name);
+		if (!(*type)->internal)
+			strings_add(&known, (*type)->name);
 	parser_unknown(parser, name, "check type", name->text, &known);
 	return NULL;
 }
@@ -80,7 +84,22 @@ bool check_parse(Parser *parser, const Node *node, const char *name, Check *chec
 	if (fields_parse_sets(&own, node, sets) && check->type->validate)
 		check->type->validate(&own, node, config);
 	check->config = config;
+	if (check->reports == REPORTS_BY_STYLE)
+		check->reports = check->type->style == STYLE_HEALTH ? REPORTS_HEALTH : REPORTS_CONDITION;
+	if (check->verify && check->type->style != STYLE_HEALTH)
+		parser_error(parser, node_get(node, "verify"),
+			     "a %s check is OK when its comparison holds, so it cannot verify",
+			     check->type->name);
 
 	keep_definition(parser, node, check);
 	return parser->issues->n_errors == errors_before;
+}
+
+Observation check_observe(const Check *check, const CheckResult *result) {
+	if (result->status == CHECK_UNAVAILABLE)
+		return OBSERVED_UNAVAILABLE;
+	if (result->status == CHECK_SKIPPED || !check_has_verdict(check))
+		return OBSERVED_NOTHING;
+	return (result->status == CHECK_OK) == (check->reports == REPORTS_HEALTH) ? OBSERVED_HEALTHY
+										  : OBSERVED_FAILING;
 }

@@ -4,6 +4,17 @@
 
 #include "check/type.h"
 
+/* How a result counts toward the service's health. Rules and gates see the raw result regardless. */
+typedef enum Reports {
+	REPORTS_BY_STYLE,
+	REPORTS_HEALTH,
+	REPORTS_CONDITION,
+	REPORTS_STATE, /* these two are only shown */
+	REPORTS_VALUE,
+} Reports;
+
+extern const char *const reports_names[];
+
 typedef struct Check {
 	const char *name;
 	const CheckType *type;
@@ -13,7 +24,9 @@ typedef struct Check {
 	bool optional;
 	bool verify;
 	Severity severity;
+	Reports reports;
 	Strings requires;
+	Strings skip_when_changed;
 	Strings secrets;
 
 	/* The encoded mapping, which a worker parses for itself. Equal probes have equal definitions. */
@@ -28,4 +41,17 @@ bool check_parse(Parser *parser, const Node *node, const char *name, Check *chec
 /* Whether its failure makes the service fail, rather than only warn. */
 static inline bool check_is_required(const Check *check) {
 	return !check->optional && check->severity == SEVERITY_ERROR;
+}
+
+typedef enum Observation {
+	OBSERVED_NOTHING, /* skipped, or only shown */
+	OBSERVED_UNAVAILABLE,
+	OBSERVED_HEALTHY,
+	OBSERVED_FAILING,
+} Observation;
+
+Observation check_observe(const Check *check, const CheckResult *result);
+
+static inline bool check_has_verdict(const Check *check) {
+	return check->reports == REPORTS_HEALTH || check->reports == REPORTS_CONDITION;
 }

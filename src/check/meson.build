@@ -3,6 +3,7 @@ sources = files(
   'assertion.c',
   'check.c',
   'host/binary.c',
+  'host/changed.c',
   'host/command.c',
   'host/file-exists.c',
   'host/file.c',

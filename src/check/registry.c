@@ -2,6 +2,7 @@
 #include "check/type.h"
 
 extern const CheckType check_binary;
+extern const CheckType check_changed;
 extern const CheckType check_command;
 extern const CheckType check_file;
 extern const CheckType check_file_exists;
@@ -16,6 +17,7 @@ extern const CheckType check_tcp;
 /* clang-format off */
 const CheckType *const check_types[] = {
 	&check_binary,
+	&check_changed,
 	&check_command,
 	&check_file,
 	&check_file_exists,

@@ -16,6 +16,7 @@ void check_result_clear(CheckResult *result) {
 	free(result->data.items);
 	free(result->message);
 	free(result->output);
+	buffer_clear(&result->memory);
 	*result = (CheckResult){};
 }
 
@@ -107,6 +108,7 @@ void check_result_encode(const CheckResult *result, Buffer *message) {
 	wire_put_int(message, result->latency);
 	wire_put_text(message, result->message);
 	wire_put_text(message, result->output);
+	wire_put_bytes(message, &result->memory);
 	wire_put_int(message, (int64_t)result->data.count);
 	FOR_EACH (datum, result->data) {
 		wire_put_text(message, datum->name);
@@ -135,6 +137,9 @@ int check_result_decode(Wire *wire, CheckResult *ret) {
 	const char *output = wire_get_text(wire);
 	if (!is_empty(output))
 		result.output = text_sanitize(output, TEXT_LINES, CHECK_OUTPUT_MAX);
+
+	wire_get_bytes(wire, &result.memory);
+	wire->broken |= result.memory.size > CHECK_MEMORY_MAX;
 
 	size_t n_data = wire_get_count(wire);
 	for (size_t i = 0; i < MIN(n_data, DATA_MAX); i++)

@@ -5,6 +5,7 @@
 
 #define CHECK_MESSAGE_MAX 400
 #define CHECK_OUTPUT_MAX 4096
+#define CHECK_MEMORY_MAX ((size_t)32 * 1024)
 
 /* Evidence against the target is not the same as a failure to probe it. */
 typedef enum CheckStatus {
@@ -39,6 +40,7 @@ typedef struct CheckResult {
 	char *output; /* what a failing command printed; for authorised eyes only */
 	Data data;
 	usec_t latency;
+	Buffer memory; /* only on its way from the worker to the daemon, which takes it out */
 } CheckResult;
 
 void check_result_clear(CheckResult *result);

@@ -12,6 +12,28 @@ typedef struct Submission {
 	void *userdata;
 } Submission;
 
+bool check_find_processes(const CheckContext *context, Roster *ret, CheckResult *result) {
+	Error error = { "the init system does not answer" };
+
+	if (context->discovery && discover(context->discovery, ret, &error) >= 0)
+		return true;
+	check_conclude(result, CHECK_UNAVAILABLE, "its processes cannot be identified: %s", error.message);
+	return false;
+}
+
+void check_remember(CheckResult *result, const void *memory, size_t size) {
+	assert(size <= CHECK_MEMORY_MAX);
+	buffer_clear(&result->memory);
+	buffer_append(&result->memory, memory, size);
+}
+
+bool check_recall(const CheckContext *context, void *memory, size_t size) {
+	if (!context->memory || context->memory->size != size)
+		return false;
+	memcpy(memory, context->memory->data, size);
+	return true;
+}
+
 void check_execute(const Check *check, const CheckContext *context, CheckResult *result) {
 	usec_t suspended = clock_suspended();
 	usec_t started = clock_now();
@@ -33,12 +55,17 @@ static void run_job(Wire *request, Buffer *reply) {
 	AUTO(issues_clear) Issues issues = {};
 	AUTO(check_result_clear) CheckResult result = {};
 	Parser parser = { .arena = arena, .issues = &issues, .scope = "" };
-	CheckContext context = {};
+	AUTO(buffer_clear) Buffer memory = {};
+	CheckContext context = { .memory = &memory };
 	Check check;
 
 	context.service = wire_get_text(request);
 	context.asked_at = wire_get_int(request);
 	context.main_pid = (pid_t)wire_get_int(request);
+	context.run = wire_get_int(request);
+	wire_get_bytes(request, &memory);
+	if (wire_get_int(request))
+		context.discovery = discovery_decode(arena, request);
 	const char *name = wire_get_text(request);
 	usec_t timeout = wire_get_int(request);
 	const Node *definition = node_decode(arena, request);
@@ -80,6 +107,11 @@ Pending *check_submit(Pool *pool, const Check *check, const CheckContext *contex
 	wire_put_text(&payload, context->service);
 	wire_put_int(&payload, context->asked_at);
 	wire_put_int(&payload, context->main_pid);
+	wire_put_int(&payload, (int64_t)context->run);
+	wire_put_bytes(&payload, context->memory ?: &(Buffer){});
+	wire_put_int(&payload, context->discovery != NULL);
+	if (context->discovery)
+		discovery_encode(context->discovery, &payload);
 	wire_put_text(&payload, check->name);
 	wire_put_int(&payload, check->timeout);
 	buffer_append(&payload, check->definition, check->definition_size);

@@ -10,7 +10,7 @@ extern const JobKind check_job;
 /* The callback may take the result with MOVE(). */
 typedef void (*CheckDoneFn)(CheckResult *result, Pace pace, void *userdata);
 
-/* For a type with `run`. Of `context`, only `service`, `asked_at` and `main_pid` are read. */
+/* For a type with `run`. The context's `check`, `timeout` and `deadline` are filled in by the worker. */
 Pending *check_submit(Pool *pool, const Check *check, const CheckContext *context, Pace pace,
 		      CheckDoneFn done, void *userdata);
 

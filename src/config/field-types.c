@@ -185,6 +185,8 @@ static void parse_items(Parser *parser, const Node *node, const Field *field, It
 }
 
 static void parse_strings(Parser *parser, const Node *node, const Field *field, void *target) {
+	if (field->min > 0 && node->kind == NODE_LIST && node->count == 0)
+		parser_error(parser, node, "the list is empty");
 	parse_items(parser, node, field, is_string, target);
 }
 

@@ -3,8 +3,6 @@
 #include "base/text.h"
 
 #define CENSUS_TIMEOUT (10 * SECOND)
-/* Keeps the request within a job's size. Those beyond it are still found through the unit's group. */
-#define REMEMBERED_MAX 4096
 
 typedef struct Census {
 	Pending pending;
@@ -13,41 +11,14 @@ typedef struct Census {
 	void *userdata;
 } Census;
 
-static void encode(const Discovery *discovery, Buffer *message) {
-	size_t n_remembered = MIN(discovery->remembered.count, REMEMBERED_MAX);
-
-	identity_encode(discovery->identity, message);
-	wire_put_int(message, discovery->main_pid);
-	wire_put_text(message, discovery->cgroup);
-	wire_put_int(message, discovery->under_systemd);
-	wire_put_int(message, discovery->with_details);
-	wire_put_int(message, (int64_t)n_remembered);
-	for (size_t i = 0; i < n_remembered; i++) {
-		wire_put_int(message, discovery->remembered.items[i].pid);
-		wire_put_int(message, (int64_t)discovery->remembered.items[i].start_ticks);
-	}
-}
-
 static void run_job(Wire *request, Buffer *reply) {
 	AUTO(arena_free) Arena *arena = arena_new();
 	AUTO(roster_clear) Roster roster = {};
-	Identity identity = {};
-	Discovery discovery = { .identity = &identity };
+	const Discovery *discovery = discovery_decode(arena, request);
 	Error error;
 
-	identity_decode(arena, request, &identity);
-	discovery.main_pid = (pid_t)wire_get_int(request);
-	discovery.cgroup = wire_get_text(request);
-	discovery.under_systemd = wire_get_int(request);
-	discovery.with_details = wire_get_int(request);
-	for (size_t left = wire_get_count(request); left > 0; left--) {
-		ProcessHandle *handle = ARENA_PUSH(arena, discovery.remembered);
-		handle->pid = (pid_t)wire_get_int(request);
-		handle->start_ticks = wire_get_int(request);
-	}
-
 	int r = request->broken ? error_set(&error, -EBADMSG, "the request was malformed")
-				: discover(&discovery, &roster, &error);
+				: discover(discovery, &roster, &error);
 	wire_put_text(reply, r < 0 ? error.message : NULL);
 	roster_encode(&roster, reply);
 }
@@ -76,7 +47,7 @@ Pending *census_start(Pool *pool, const char *service, const Discovery *discover
 	AUTO(buffer_clear) Buffer payload = {};
 	Census *census = NEW(Census);
 
-	encode(discovery, &payload);
+	discovery_encode(discovery, &payload);
 	const JobRequest request = {
 		.kind = &census_job,
 		.privilege = PRIVILEGE_HOST,

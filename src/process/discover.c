@@ -21,7 +21,9 @@ typedef struct Claim {
 	Standing standing;
 	MemberSource source;
 	const char *role;
-	bool named; /* by a pidfile or a selector */
+	const char *selector;
+	bool by_strict_selector; /* exactly, so that `force_kill: auto` covers it */
+	bool named;              /* by a pidfile or a selector */
 	bool strict;
 	bool delegated;
 	bool in_principal_tree;
@@ -35,6 +37,7 @@ typedef struct Search {
 		Matcher *items;
 		size_t count;
 	} matchers;
+	Warrant warrant;
 	char *own_exe;
 	const Process *principal;
 	Strings warnings;
@@ -47,6 +50,7 @@ static void search_clear(Search *search) {
 	free(search->matchers.items);
 	process_table_clear(&search->table);
 	free(search->claims);
+	warrant_clear(&search->warrant);
 	free(search->own_exe);
 	strings_clear(&search->warnings);
 }
@@ -90,13 +94,34 @@ static int search_backend(Search *search, const Pids *cgroup_pids) {
 	int r = adopt(search, main, SOURCE_BACKEND, "main");
 	if (r > 0)
 		search->principal = main;
-	for (size_t i = 0; r >= 0 && i < cgroup_pids->count; i++) {
-		const Process *process = process_table_find(&search->table, cgroup_pids->items[i]);
-		r = adopt(search, process, SOURCE_BACKEND, "main");
-		if (r > 0 && !search->principal)
+	for (size_t i = 0; r >= 0 && i < cgroup_pids->count; i++)
+		r = adopt(search, process_table_find(&search->table, cgroup_pids->items[i]), SOURCE_BACKEND,
+			  "main");
+	return r;
+}
+
+static bool outranks(const Search *search, const Process *a, const Process *b) {
+	const Claim *claim = claim_of(search, a);
+	const Claim *other = claim_of(search, b);
+
+	if (claim->strict != other->strict)
+		return claim->strict;
+	if (claim->source != other->source)
+		return claim->source < other->source;
+	return a->stat.handle.start_ticks < b->stat.handle.start_ticks;
+}
+
+/* With no main process, a launcher has exited: what it left behind stands in, the oldest first. */
+static void follow_launcher(Search *search) {
+	if (search->principal)
+		return;
+	FOR_EACH (process, search->table) {
+		const Claim *claim = claim_of(search, process);
+		bool eligible = claim->standing == STANDING_MEMBER && !claim->delegated &&
+				claim->source <= SOURCE_SELECTOR;
+		if (eligible && (!search->principal || outranks(search, process, search->principal)))
 			search->principal = process;
 	}
-	return r;
 }
 
 /* A pidfile can outlive its process, and the number then belongs to a stranger. */
@@ -170,7 +195,11 @@ static int search_selector(Search *search, const Matcher *matcher) {
 		Claim *claim = claim_of(search, process);
 		claim->named = true;
 		claim->delegated |= selector->delegated;
-		claim->strict |= selector_is_strict(selector) && !selector->delegated;
+		claim->selector = claim->selector ?: selector->role;
+		if (selector_is_strict(selector) && !selector->delegated) {
+			claim->strict = true;
+			claim->by_strict_selector |= fit == FIT_EXACT;
+		}
 	}
 	return 0;
 }
@@ -211,6 +240,7 @@ static int inherit(Search *search, const Process *child) {
 }
 
 static int search_descendants(Search *search) {
+	follow_launcher(search);
 	if (search->principal)
 		claim_of(search, search->principal)->in_principal_tree = true;
 
@@ -246,16 +276,17 @@ static void enlist(const Search *search, const Process *process, Roster *roster)
 	Member *member = PUSH(*roster);
 
 	*member = (Member){
-		.process = *process,
+		.process = process_copy(process),
 		.source = claim->source,
 		.role = xstrdup(claim->role),
+		.selector = xstrdup(claim->selector),
+		.killable = !claim->delegated &&
+			    warrant_covers(&search->warrant, process, claim->by_strict_selector),
 		.principal = process == search->principal,
 		.strict = claim->strict,
 		.delegated = claim->delegated,
 		.stray = claim->source == SOURCE_BACKEND && !claim->in_principal_tree && !claim->named,
 	};
-	member->process.exe = xstrdup(process->exe);
-	member->process.exe_previous = xstrdup(process->exe_previous);
 	if (search->discovery->with_details)
 		add_details(member);
 }
@@ -267,9 +298,26 @@ static int read_cgroup(Search *search, Pids *pids) {
 	return r < 0 ? error_set_errno(search->error, r, "cannot read the control group %s", cgroup) : 0;
 }
 
+static int read_table(Search *search) {
+	const Discovery *discovery = search->discovery;
+	const ProcessTable *shared;
+
+	if (discovery->asked_at == 0)
+		return process_table_read(&search->table);
+	/* Under systemd whatever is outside the group is in another, and so foreign. */
+	if (discovery->under_systemd && discovery->cgroup)
+		return 0;
+
+	int r = process_table_since(discovery->asked_at, &shared);
+	if (r >= 0)
+		FOR_EACH (process, *shared)
+			*PUSH(search->table) = process_copy(process);
+	return r;
+}
+
 /* The group is read last, and a member born since the table was read is added to it. */
 static int take_snapshot(Search *search, Pids *cgroup_pids) {
-	int r = process_table_read(&search->table);
+	int r = read_table(search);
 	if (r < 0)
 		return error_set_errno(search->error, r, "cannot read /proc");
 	r = read_cgroup(search, cgroup_pids);
@@ -295,7 +343,9 @@ static int run_search(Search *search) {
 	}
 
 	Pids cgroup_pids = {};
-	int r = take_snapshot(search, &cgroup_pids);
+	int r = warrant_init(&search->warrant, &search->discovery->authority, search->error);
+	if (r >= 0)
+		r = take_snapshot(search, &cgroup_pids);
 	if (r >= 0)
 		r = search_backend(search, &cgroup_pids);
 	free(cgroup_pids.items);

@@ -62,8 +62,6 @@ void identity_decode(Arena *arena, Wire *wire, Identity *identity) {
 	for (size_t left = wire_get_count(wire); left > 0; left--) {
 		Pidfile *pidfile = ARENA_PUSH(arena, identity->pidfiles);
 		pidfile->role = wire_get_text(wire);
-		AUTO(strings_clear) Strings paths = wire_get_strings(wire);
-		FOR_EACH (path, paths)
-			strings_add_in(arena, &pidfile->paths, *path);
+		pidfile->paths = wire_get_strings_in(arena, wire);
 	}
 }

@@ -1,8 +1,10 @@
 uses = [config]
 sources = files(
+  'authority.c',
   'cgroup.c',
   'command.c',
   'discover.c',
+  'discovery-wire.c',
   'identity.c',
   'match.c',
   'pidfile.c',

@@ -161,6 +161,14 @@ int process_read(pid_t pid, Process *ret) {
 	return 0;
 }
 
+Process process_copy(const Process *process) {
+	Process copy = *process;
+
+	copy.exe = xstrdup(process->exe);
+	copy.exe_previous = xstrdup(process->exe_previous);
+	return copy;
+}
+
 void process_clear(Process *process) {
 	free(process->exe);
 	free(process->exe_previous);
@@ -197,6 +205,24 @@ int process_table_read(ProcessTable *ret) {
 	return 0;
 }
 
+int process_table_since(usec_t asked_at, const ProcessTable **ret) {
+	static ProcessTable table;
+	static usec_t taken_at;
+
+	if (asked_at == 0 || taken_at <= asked_at) {
+		usec_t started = clock_now();
+
+		process_table_clear(&table);
+		taken_at = 0;
+		int r = process_table_read(&table);
+		if (r < 0)
+			return r;
+		taken_at = started;
+	}
+	*ret = &table;
+	return 0;
+}
+
 void process_table_clear(ProcessTable *table) {
 	FOR_EACH (process, *table)
 		process_clear(process);
@@ -217,8 +243,11 @@ int process_table_include(ProcessTable *table, pid_t pid) {
 	int r = process_read(pid, &process);
 	if (r < 0)
 		return r;
-	*PUSH(*table) = process;
-	qsort(table->items, table->count, sizeof(Process), compare_pids);
+
+	Process *slot = PUSH(*table);
+	for (; slot > table->items && compare_pids(slot - 1, &process) > 0; slot--)
+		*slot = slot[-1];
+	*slot = process;
 	return 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "base/clock.h"
 #include "base/strings.h"
 
 /* A PID alone can be recycled, so whatever remembers a process remembers this. */
@@ -59,11 +60,14 @@ int proc_read_link(pid_t pid, const char *name, char **ret);
 int pidfd_acquire(pid_t pid);
 
 int process_read(pid_t pid, Process *ret);
+Process process_copy(const Process *process);
 void process_clear(Process *process);
 DEFINE_AUTO_CLEAR(Process, process_clear)
 
 /* Every process, zombies included, in the order of their PIDs. */
 int process_table_read(ProcessTable *ret);
+/* A table that this process keeps, so that one scan answers everything asked before it began. */
+int process_table_since(usec_t asked_at, const ProcessTable **ret);
 void process_table_clear(ProcessTable *table);
 DEFINE_AUTO_CLEAR(ProcessTable, process_table_clear)
 const Process *process_table_find(const ProcessTable *table, pid_t pid);

@@ -10,6 +10,7 @@ const char *const member_source_names[] = {
 static void member_clear(Member *member) {
 	process_clear(&member->process);
 	free(member->role);
+	free(member->selector);
 	free(member->user);
 	free(member->group);
 	strings_clear(&member->arguments);
@@ -27,16 +28,24 @@ const Member *roster_principal(const Roster *roster) {
 	return roster->count > 0 && roster->items[0].principal ? roster->items : NULL;
 }
 
-void roster_drop_delegated(Roster *roster) {
+void roster_drop_if(Roster *roster, bool (*unwanted)(const Member *member)) {
 	size_t kept = 0;
 
 	FOR_EACH (member, *roster) {
-		if (member->delegated)
+		if (unwanted(member))
 			member_clear(member);
 		else
 			roster->items[kept++] = *member;
 	}
 	roster->count = kept;
+}
+
+static bool is_delegated(const Member *member) {
+	return member->delegated;
+}
+
+void roster_drop_delegated(Roster *roster) {
+	roster_drop_if(roster, is_delegated);
 }
 
 char *roster_describe(const Roster *roster) {
@@ -66,12 +75,14 @@ void roster_encode(const Roster *roster, Buffer *message) {
 		wire_put_text(message, member->process.exe_previous);
 		wire_put_int(message, member->source);
 		wire_put_text(message, member->role);
+		wire_put_text(message, member->selector);
 		wire_put_text(message, member->user);
 		wire_put_text(message, member->group);
 		wire_put_strings(message, &member->arguments);
 		wire_put_int(message, member->principal);
 		wire_put_int(message, member->strict);
 		wire_put_int(message, member->delegated);
+		wire_put_int(message, member->killable);
 		wire_put_int(message, member->stray);
 	}
 }
@@ -90,12 +101,14 @@ int roster_decode(Wire *wire, Roster *ret) {
 		member->process.exe_previous = xstrdup(wire_get_text(wire));
 		member->source = (MemberSource)wire_get_int(wire);
 		member->role = xstrdup(wire_get_text(wire));
+		member->selector = xstrdup(wire_get_text(wire));
 		member->user = xstrdup(wire_get_text(wire));
 		member->group = xstrdup(wire_get_text(wire));
 		member->arguments = wire_get_strings(wire);
 		member->principal = wire_get_int(wire);
 		member->strict = wire_get_int(wire);
 		member->delegated = wire_get_int(wire);
+		member->killable = wire_get_int(wire);
 		member->stray = wire_get_int(wire);
 		wire->broken |= member->source > SOURCE_CHILD;
 	}

@@ -20,12 +20,14 @@ typedef struct Member {
 	Process process;
 	MemberSource source;
 	char *role;
-	char *user; /* NULL if the number has no name */
+	char *selector; /* the first that it fits, whatever its source; may be NULL */
+	char *user;     /* NULL if the number has no name */
 	char *group;
 	Strings arguments;
 	bool principal;
 	bool strict; /* it fits a strict selector for the daemon, if only by its former executable */
 	bool delegated;
+	bool killable; /* by the authority that the search was given */
 	bool stray; /* in the unit's control group, yet outside the principal's tree and claimed by nothing */
 } Member;
 
@@ -42,6 +44,7 @@ DEFINE_AUTO_CLEAR(Roster, roster_clear)
 const Member *roster_principal(const Roster *roster);
 /* Drops those meant to outlive a stop. What is left after one are its residuals. */
 void roster_drop_delegated(Roster *roster);
+void roster_drop_if(Roster *roster, bool (*unwanted)(const Member *member));
 /* "pid 12 (/usr/sbin/a), pid 13 (/usr/sbin/a) and 4 more". */
 char *roster_describe(const Roster *roster);
 

@@ -89,25 +89,6 @@ static void consider(Search *search, const Process *process) {
 	}
 }
 
-/* One scan answers every check that had been asked for when it began. */
-static int table_since(usec_t asked_at, const ProcessTable **ret) {
-	static ProcessTable table;
-	static usec_t taken_at;
-
-	if (asked_at == 0 || taken_at <= asked_at) {
-		usec_t started = clock_now();
-
-		process_table_clear(&table);
-		taken_at = 0;
-		int r = process_table_read(&table);
-		if (r < 0)
-			return r;
-		taken_at = started;
-	}
-	*ret = &table;
-	return 0;
-}
-
 static int search_host(Search *search, const CheckContext *context) {
 	AUTO(process_clear) Process principal = {};
 	const ProcessTable *table;
@@ -122,7 +103,7 @@ static int search_host(Search *search, const CheckContext *context) {
 	if (search->running || search->replaced)
 		return 0;
 
-	int r = table_since(context->asked_at, &table);
+	int r = process_table_since(context->asked_at, &table);
 	if (r < 0)
 		return r;
 	FOR_EACH (process, *table)

@@ -1,0 +1,82 @@
+/* The probe behind the `changed` condition and `skip_when_changed`. It is OK when the path has changed. */
+
+#include <sys/stat.h>
+
+#include "base/quantity.h"
+#include "base/text.h"
+#include "check/type.h"
+
+typedef struct ChangedConfig {
+	const char *path;
+	usec_t quiet;
+} ChangedConfig;
+
+static const Field fields[] = {
+	{ FIELD(ChangedConfig, path, path), .required = true,
+	  .doc = "Its size, time or existence is compared." },
+	{ FIELD(ChangedConfig, quiet, delay),
+	  .doc = "A change counts only once no other has followed for this long." },
+	{},
+};
+
+typedef struct Memory {
+	uint64_t run;
+	uint64_t baseline;
+	uint64_t latest;
+	usec_t latest_since;
+} Memory;
+
+/* 0 stands for "absent". */
+static int sample(const char *path, uint64_t *signature, usec_t *touched_at) {
+	struct stat status;
+
+	if (stat(path, &status) < 0)
+		return errno == ENOENT || errno == ENOTDIR ? 0 : -errno;
+
+	const int64_t facts[] = { status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec };
+	*signature = hash_bytes(facts, sizeof facts, 0) | 1;
+	*touched_at = status.st_ctim.tv_sec * SECOND + status.st_ctim.tv_nsec / 1000;
+	return 0;
+}
+
+static void run(const void *settings, const CheckContext *context, CheckResult *result) {
+	const ChangedConfig *config = settings;
+	usec_t now = clock_now();
+	usec_t touched_at = clock_wall();
+	uint64_t signature = 0;
+	Memory memory;
+
+	check_add_text(result, "path", config->path);
+	int r = sample(config->path, &signature, &touched_at);
+	if (r < 0) {
+		check_conclude(result, CHECK_UNAVAILABLE, "cannot examine %s: %s", config->path,
+			       errno_text(r));
+		return;
+	}
+
+	if (!check_recall(context, &memory, sizeof memory) || memory.run != context->run)
+		memory = (Memory){ context->run, signature, signature, now };
+	if (memory.latest != signature)
+		memory = (Memory){ context->run, memory.baseline, signature, now };
+	check_remember(result, &memory, sizeof memory);
+
+	bool settled =
+		now - memory.latest_since >= config->quiet || clock_wall() - touched_at >= config->quiet;
+	if (signature == memory.baseline)
+		check_conclude(result, CHECK_NOT_OK, "%s is unchanged", config->path);
+	else if (!settled)
+		check_conclude(result, CHECK_NOT_OK, "%s is still changing", config->path);
+	else
+		check_conclude(result, CHECK_OK, "%s has changed", config->path);
+}
+
+const CheckType check_changed = {
+	.name = "changed",
+	.doc = "A path differs from what it was when the service last started.",
+	.style = STYLE_CONDITION,
+	.privilege = PRIVILEGE_HOST,
+	.config_size = sizeof(ChangedConfig),
+	.fields = fields,
+	.internal = true,
+	.run = run,
+};
