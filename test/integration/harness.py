@@ -8,6 +8,7 @@ import itertools
 import json
 import os
 import re
+import shutil
 import subprocess
 import textwrap
 import time
@@ -134,7 +135,7 @@ class Host:
 
         endings = [entry for entry in self.journal("UNIT=sermod.service") if "UNIT_RESULT" in entry]
         failures = [entry["MESSAGE"] for entry in endings]
-        assert len(failures) <= self.expected_daemon_failures, f"sermod failed: {failures}"
+        assert len(failures) == self.expected_daemon_failures, f"failures of sermod.service: {failures}"
 
     # Commands and files
 
@@ -185,6 +186,11 @@ class Host:
 
     def write(self, path, content, mode=0o644):
         self.run("install", "-D", "-m", f"{mode:o}", "/dev/stdin", path, input=as_yaml(content))
+
+    def copy_in(self, directory, path):
+        """Copies a directory of this machine to a new one, which is not under /run or /tmp."""
+        root = subprocess.run([TESTHOST, "root", self.name], capture_output=True, text=True, check=True)
+        shutil.copytree(directory, root.stdout.strip() + path)
 
     def read(self, path):
         return self.run("cat", path).stdout

@@ -1,0 +1,78 @@
+"""The catalog's profiles against Debian's packages."""
+
+import pytest
+
+from harness import wait_until
+from stock import CYCLES_PAST_ANY_WINDOW, supervise_stock
+
+UNITS = {"nginx": "nginx.service", "redis": "redis-server.service"}
+
+
+@pytest.mark.parametrize("profile", UNITS)
+def test_one_line_gives_a_green_service(host, profile):
+    host.add_service(profile, f"uses: {profile}\n")
+    assert host.sermoctl_json("config", "validate") == {"valid": True}
+    host.start_sermod()
+
+    host.wait_for_state(profile, "monitored")
+    service = host.service(profile)
+    assert service["Unit"] == UNITS[profile]
+    assert service["MainPID"] == host.main_pid(UNITS[profile])
+    assert service["Checks"]
+    assert [check for check in service["Checks"] if not check["ok"] or check.get("skipped")] == []
+    assert host.sermoctl_json("preflight", profile)["ok"]
+
+    processes = host.sermoctl_json("processes", profile)["processes"]
+    assert sorted(process["pid"] for process in processes) == host.pids("--exact", f"{profile}(-server)?")
+    assert not any(process.get("stray") for process in processes)
+
+
+@pytest.mark.parametrize("profile", UNITS)
+def test_restart_stop_and_start(host, profile):
+    supervise_stock(host, profile, settle="0")
+    first = host.main_pid(UNITS[profile])
+
+    host.sermoctl("restart", profile)
+    assert host.main_pid(UNITS[profile]) not in (0, first)
+    host.sermoctl("stop", profile)
+    assert host.pids("--exact", f"{profile}(-server)?") == []
+    host.sermoctl("start", profile)
+    host.wait_for_state(profile, "monitored")
+
+
+def test_reloading_nginx_replaces_its_workers_and_keeps_its_master(host):
+    supervise_stock(host, "nginx", settle="0")
+    master = host.main_pid("nginx")
+    workers = set(host.pids("--parent", master))
+
+    host.sermoctl("reload", "nginx")
+
+    wait_until(lambda: workers.isdisjoint(host.pids("--parent", master)), "new workers")
+    assert host.main_pid("nginx") == master
+
+
+def test_redis_that_cannot_save_is_reported_and_not_restarted(host):
+    supervise_stock(host, "redis")
+    server = host.main_pid("redis-server")
+
+    host.sh("chmod 500 /var/lib/redis; redis-cli bgsave")
+    wait_until(lambda: "MISCONF" in str(host.checks("redis")), "a check to see MISCONF")
+    host.wait_for_cycles("redis", CYCLES_PAST_ANY_WINDOW)
+
+    assert host.service("redis")["State"] == "failed"
+    assert host.main_pid("redis-server") == server
+    assert host.service("redis")["Operation"] == ""
+    assert host.events(action="restart") == []
+    assert host.events(event="alert") + host.events(event="firing")
+
+
+def test_redis_that_wants_a_password_is_not_restarted(host):
+    supervise_stock(host, "redis")
+    server = host.main_pid("redis-server")
+
+    host.run("redis-cli", "config", "set", "requirepass", "unknown-to-sermo")
+    host.wait_for_cycles("redis", CYCLES_PAST_ANY_WINDOW)
+
+    assert host.service("redis")["State"] != "failed"
+    assert host.main_pid("redis-server") == server
+    assert host.events(action="restart") == []
