@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <systemd/sd-login.h>
 #include <unistd.h>
 
 #include "base/io.h"
@@ -14,6 +15,15 @@
 
 #define AGENT_PATH "/usr/bin/pkttyagent"
 #define REGISTER_MSEC 10000
+
+/* A fallback gives way to a desktop's own prompt, but outside a login session polkit ignores it. */
+static const char *fallback_flag(void) {
+	AUTO_FREE char *session = NULL;
+
+	if (sd_pid_get_session(0, &session) >= 0 || sd_uid_get_display(getuid(), &session) >= 0)
+		return "--fallback";
+	return NULL;
+}
 
 /* Not spawn(): the agent has to stay in our process group to read from the terminal. */
 __attribute__((noreturn)) static void become_agent(pid_t parent, int notify_fd) {
@@ -30,7 +40,7 @@ __attribute__((noreturn)) static void become_agent(pid_t parent, int notify_fd) 
 
 	fcntl(notify_fd, F_SETFD, 0);
 	snprintf(number, sizeof number, "%d", notify_fd);
-	execl(AGENT_PATH, AGENT_PATH, "--notify-fd", number, "--fallback", NULL);
+	execl(AGENT_PATH, AGENT_PATH, "--notify-fd", number, fallback_flag(), NULL);
 	_exit(EXIT_ERROR);
 }
 

@@ -12,8 +12,6 @@
 
 #define QUICK_TIMEOUT (2 * SECOND)
 #define ACTIVATION_TIMEOUT (25 * SECOND)
-/* Lets the daemon's own timeout, which can say more, arrive before ours. */
-#define REPLY_MARGIN (5 * SECOND)
 
 #define DRIVER_NAME "org.freedesktop.DBus"
 #define DRIVER_PATH "/org/freedesktop/DBus"

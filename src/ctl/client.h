@@ -18,6 +18,8 @@
 #define MANAGER_INTERFACE "org.sermo.Manager1"
 #define SERVICE_INTERFACE "org.sermo.Manager1.Service"
 
+/* Lets the daemon's own timeout, which can say more, arrive before ours. */
+#define REPLY_MARGIN (5 * SECOND)
 /* Time enough to type a password. */
 #define PROMPT_TIMEOUT (90 * SECOND)
 

@@ -43,8 +43,8 @@ static void print_explanation(const json_t *document) {
 		table_cell(&table, STYLE_PLAIN, "%s", get_text_at(reasons, i));
 	}
 	table_print(&table);
-	print_gates(json_object_get(document, "gates"), false, "Would a restart be allowed now?");
-	print_gates(json_object_get(document, "gates"), true, "Would Sermo also restart it by itself?");
+	print_gates(json_object_get(document, "gates"), false, "What any restart must pass:");
+	print_gates(json_object_get(document, "gates"), true, "What an automatic one must pass too:");
 }
 
 int run_explain(const Invocation *invocation) {

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "base/text.h"
 #include "ctl/child.h"
 #include "ctl/failure.h"
@@ -28,7 +30,8 @@ static int call_acquire(Client *client, pid_t child, json_t **ret) {
 	const Invocation *invocation = client->invocation;
 	usec_t wait = invocation->timeout ?: get_int(client->service, "OperationTimeoutUSec");
 	/* The daemon ends the wait. If we did, it might still grant a lock that nobody knows of. */
-	const Call call = { "AcquireLock", SERVICE_INTERFACE, wait + PROMPT_TIMEOUT, .may_prompt = true };
+	usec_t margin = geteuid() == 0 || invocation->no_ask_password ? REPLY_MARGIN : PROMPT_TIMEOUT;
+	const Call call = { "AcquireLock", SERVICE_INTERFACE, wait + margin, .may_prompt = true };
 
 	return client_call(client, &call, ret, "a{sv}", invocation->name ? 6 : 5, //
 			   "reason", "s", invocation->reason,                     //

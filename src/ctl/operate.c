@@ -36,6 +36,9 @@ void print_result(const json_t *result) {
 	const json_t *processes = json_object_get(result, "processes");
 	const char *status = get_text(result, "status");
 
+	/* Such as "was already running", or a socket unit that will start it again. */
+	if (streq(status, "ok") && output_screen()->terminal && *get_text(result, "message"))
+		print(STYLE_PLAIN, "%s\n", get_text(result, "message"));
 	if (streq(status, "blocked")) {
 		print(STYLE_WARN, "BLOCKED");
 		print(STYLE_PLAIN, " %s %s\n", get_text(result, "service"), get_text(result, "action"));

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/io.h"
 #include "base/quantity.h"
 #include "base/text.h"
 #include "ctl/table.h"
@@ -71,7 +70,7 @@ static int on_step(sd_bus_message *announcement, void *userdata, sd_bus_error *e
 static void on_interrupt(int number) {
 	static const char note[] = "\nsermoctl: no longer waiting; an operation that has begun goes on\n";
 
-	write_all(STDERR_FILENO, note, sizeof note - 1);
+	(void)!write(STDERR_FILENO, note, sizeof note - 1);
 	signal(number, SIG_DFL);
 	raise(number);
 }

@@ -130,20 +130,29 @@ char *process_executable(const json_t *process) {
 	return xstrdup("unknown");
 }
 
-/* The message, after whichever of the event's other fields it does not mention itself. */
+static void add_word(Buffer *text, const char *word) {
+	if (!*word)
+		return;
+	buffer_separate(text, " ");
+	buffer_puts(text, word);
+}
+
+/* "restart ok: MESSAGE", after the rule and the check unless the message names them itself. */
 static char *event_summary(const json_t *event) {
-	static const char *const keys[] = { "rule", "check", "action", "status" };
+	static const char *const origins[] = { "rule", "check" };
 	const char *message = get_text(event, "message");
 	Buffer summary = {};
 
-	for (size_t i = 0; i < COUNT(keys); i++) {
-		const char *value = get_text(event, keys[i]);
+	for (size_t i = 0; i < COUNT(origins); i++) {
+		const char *name = get_text(event, origins[i]);
 
-		if (strstr(message, value))
+		if (strstr(message, name) || strstr(buffer_text(&summary), name))
 			continue;
 		buffer_separate(&summary, " ");
-		buffer_puts(&summary, value);
+		buffer_printf(&summary, "[%s]", name);
 	}
+	add_word(&summary, get_text(event, "action"));
+	add_word(&summary, get_text(event, "status"));
 	if (*message)
 		buffer_separate(&summary, ": ");
 	buffer_puts(&summary, message);

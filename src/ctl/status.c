@@ -74,7 +74,7 @@ static int ask_backend(const Client *client, json_t **ret, UnitState *state, Err
 	const char *name = *configured ? configured : invocation->operand;
 	AUTO_FREE char *unit = type ? type->unit_name(name) : xstrdup(name);
 	if (!unit)
-		return error_set(error, -EINVAL, "'%s' cannot be the name of a %s unit", name, type->name);
+		return error_set(error, -EINVAL, "'%s' cannot be the name of a unit", name);
 	r = type ? inspect_unit(type, unit, state, error) : 0;
 	if (r < 0)
 		return r;
