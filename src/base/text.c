@@ -188,7 +188,7 @@ void nearest_offer(Nearest *nearest, const char *candidate) {
 }
 
 bool nearest_is_close(const Nearest *nearest) {
-	return nearest->best && nearest->distance <= MAX(2, strlen(nearest->word) / 3);
+	return nearest->best && nearest->distance <= MAX(2, strnlen(nearest->word, WORD_MAX) / 3);
 }
 
 /* FNV-1a. */
