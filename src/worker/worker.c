@@ -114,7 +114,7 @@ static void collect_replies(Worker *worker) {
 		if (size < 0)
 			return;
 		if ((size_t)size < sizeof header || header.id != LIST_FIRST(Job, worker->jobs)->id ||
-		    worker->reply.size + size > JOB_REPLY_MAX) {
+		    worker->reply.size + size - sizeof header > JOB_REPLY_MAX) {
 			doom(worker, "its worker sent a malformed or oversized reply", PACE_UNKNOWN);
 			return;
 		}
