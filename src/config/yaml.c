@@ -123,9 +123,6 @@ static Node *build_scalar(Builder *builder) {
 
 	if (strlen(text) != builder->event.data.scalar.length)
 		return reject(builder, here(builder), "a value holds a NUL character");
-	if (tag && !after_prefix(tag, "tag:yaml.org,2002:"))
-		return reject(builder, here(builder),
-			      "YAML tags are not supported; quote a value that starts with !");
 	if (!quoted && table_index(nulls, text) >= 0)
 		return node_new(builder->arena, NODE_NULL, here(builder));
 
@@ -214,10 +211,23 @@ static const char *anchor_name(Builder *builder) {
 	return arena_strdup(builder->arena, (const char *)name);
 }
 
+static bool has_custom_tag(const yaml_event_t *event) {
+	const yaml_char_t *tag = event->data.mapping_start.tag;
+
+	if (event->type == YAML_SCALAR_EVENT)
+		tag = event->data.scalar.tag;
+	else if (event->type == YAML_SEQUENCE_START_EVENT)
+		tag = event->data.sequence_start.tag;
+	return tag && !after_prefix((const char *)tag, "tag:yaml.org,2002:");
+}
+
 /* Builds the node that starts at the current event. */
 static Node *build_node(Builder *builder, unsigned depth) {
 	if (builder->event.type == YAML_ALIAS_EVENT)
 		return build_alias(builder, depth);
+	if (has_custom_tag(&builder->event))
+		return reject(builder, here(builder),
+			      "YAML tags are not supported; quote a value that starts with !");
 
 	const char *name = anchor_name(builder);
 	const Anchor before = { .n_nodes = builder->n_nodes, .n_bytes = builder->n_bytes };
