@@ -8,7 +8,7 @@
 
 DEFINE_AUTO(sd_bus, sd_bus_close_unref)
 DEFINE_AUTO(sd_bus_message, sd_bus_message_unref)
-DEFINE_AUTO(sd_bus_creds, sd_bus_creds_unref)
+DEFINE_AUTO(sd_bus_slot, sd_bus_slot_unref)
 DEFINE_AUTO(sd_event, sd_event_unref)
 DEFINE_AUTO_CLEAR(sd_bus_error, sd_bus_error_free)
 

@@ -170,7 +170,9 @@ static void report_unknown_key(Parser *parser, const Node *member, const FieldSe
 bool fields_parse_sets(Parser *parser, const Node *map, const FieldSet *sets) {
 	size_t errors_before = parser->issues->n_errors;
 
-	if (map && map->kind != NODE_NULL && !parser_expect(parser, map, NODE_MAP)) {
+	if (map && map->kind != NODE_NULL && map->kind != NODE_MAP) {
+		parser_error(parser, map, "expected a mapping, found %s; write {%s: …}", node_kind_name(map),
+			     sets->fields->name);
 		for (const FieldSet *set = sets; set->fields; set++)
 			apply_fallbacks(parser, set->fields, set->target);
 		return false;

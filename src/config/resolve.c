@@ -117,6 +117,7 @@ static PathNature nature_of_variable(const Node *document, const char *name) {
 static void narrow_path_list(Arena *scratch, Node *check) {
 	const Node *list = node_get(check, "path");
 	Strings candidates = {};
+	bool hidden = false;
 
 	if (!node_is(list, NODE_LIST) || list->count == 0 || nature_of(check) == PATH_ANYTHING)
 		return;
@@ -124,9 +125,11 @@ static void narrow_path_list(Arena *scratch, Node *check) {
 		if (item->kind != NODE_SCALAR || item->spoiled)
 			return;
 		strings_add_in(scratch, &candidates, item->text);
+		hidden |= item->hidden;
 	}
 	const char *chosen = candidates_choose(scratch, &candidates, nature_of(check));
 	node_set(check, "path", node_new_scalar(scratch, chosen, list->at));
+	node_get(check, "path")->hidden = hidden;
 }
 
 /* These keys define built-in variables, so they are substituted before the rest. */
@@ -153,26 +156,86 @@ static void substitute(const Resolver *resolver, Variables *variables, Parser *p
 
 	const char *display_name = node_get_text(document, "display_name");
 	const char *unit = resolver->choose_unit(node_get(document, "service"), resolver->userdata) ?: name;
-	variables_set_default(variables, "display_name", is_empty(display_name) ? name : display_name);
-	variables_set_default(variables, "service", unit);
-	variables_set_default(variables, "pidfile", arena_format(variables->arena, "/run/%s.pid", unit));
+	variables_set_default(variables, "display_name", is_empty(display_name) ? name : display_name,
+			      node_get(document, "display_name"));
+	variables_set_default(variables, "service", unit, NULL);
+	variables_set_default(variables, "pidfile", arena_format(variables->arena, "/run/%s.pid", unit),
+			      NULL);
 	if (node_get_text(document, "port"))
-		variables_set_default(variables, "port", node_get_text(document, "port"));
+		variables_set_default(variables, "port", node_get_text(document, "port"),
+				      node_get(document, "port"));
 
 	NODE_FOR_EACH (member, document)
 		if (!defines_variable(member) && !node_is_extension(member))
 			variables_substitute(variables, parser, member);
 }
 
+/* A misspelt name here would leave the profile's entry in force, though its owner believes it off. */
+static void warn_of_idle_switches(Parser *parser, const Node *base, const Node *own) {
+	for (size_t i = 0; i < COUNT(sections); i++) {
+		const Node *inherited = node_get(base, sections[i]);
+		NODE_FOR_EACH (entry, node_get(own, sections[i])) {
+			bool only_a_switch = entry->count == 1 &&
+					     (node_get(entry, "enabled") || node_get(entry, "delete"));
+			if (!only_a_switch || !entry->key || node_get(inherited, entry->key))
+				continue;
+
+			Nearest nearest = { .word = entry->key };
+			NODE_FOR_EACH (candidate, inherited)
+				nearest_offer(&nearest, candidate->key ?: "");
+			parser_warning(parser, entry,
+				       "nothing of this name is inherited, so this turns nothing off%s%s",
+				       nearest.best ? "; the nearest is " : "", nearest.best ?: "");
+		}
+	}
+}
+
+static void warn_of_idle_port(Parser *parser, const Node *document) {
+	const char *port = node_get_text(document, "port");
+	const char *variable = node_get_text(node_get(document, "variables"), "port");
+
+	if (port && variable && !streq(port, variable))
+		parser_warning(parser, node_get(document, "port"),
+			       "this has no effect, because the variable 'port' is defined and wins; set "
+			       "variables.port");
+}
+
+/* Whoever writes one of these over a profile's other means "instead", and could not say so otherwise. */
+static void drop_superseded(Node *lower, const Node *upper) {
+	static const struct {
+		const char *written;
+		NodeKind kind;
+		const char *superseded;
+	} alternatives[] = {
+		{ "cycles", NODE_SCALAR, "duration" },
+		{ "duration", NODE_SCALAR, "cycles" },
+		{ "for", NODE_MAP, "within" },
+		{ "within", NODE_MAP, "for" },
+	};
+	static const char *const data_keys[] = { "variables", "env", "headers", "json", "expect", NULL };
+
+	for (size_t i = 0; i < COUNT(alternatives); i++)
+		if (node_is(node_get(upper, alternatives[i].written), alternatives[i].kind))
+			node_remove(lower, alternatives[i].superseded);
+	NODE_FOR_EACH (member, lower)
+		if (member->key && member->kind == NODE_MAP && table_index(data_keys, member->key) < 0)
+			drop_superseded(member, node_get(upper, member->key));
+}
+
 Node *resolve_service(const Resolver *resolver, Arena *scratch, Parser *parser, const Document *document) {
 	const Node *uses = node_get(document->tree, "uses");
-	const Node *base = uses ? find_base(resolver, scratch, parser, uses) : resolver->defaults;
+	Node *base = uses ? find_base(resolver, scratch, parser, uses)
+			  : node_merge(scratch, resolver->defaults, NULL);
 
 	if (uses && !base)
 		return NULL;
 
+	warn_of_idle_switches(parser, base, document->tree);
+	drop_superseded(base, document->tree);
+
 	Node *merged = node_merge(scratch, base, document->tree);
 	Variables variables = { .arena = scratch };
+	warn_of_idle_port(parser, merged);
 	node_remove(merged, "name");
 	node_remove(merged, "uses");
 	apply_switch(parser, merged, "delete", is_deleted);

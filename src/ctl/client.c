@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/bus.h"
 #include "base/quantity.h"
 #include "base/text.h"
 #include "build-info.h"
@@ -12,12 +13,6 @@
 
 #define QUICK_TIMEOUT (2 * SECOND)
 #define ACTIVATION_TIMEOUT (25 * SECOND)
-
-#define DRIVER_NAME "org.freedesktop.DBus"
-#define DRIVER_PATH "/org/freedesktop/DBus"
-
-DEFINE_AUTO(sd_bus_message, sd_bus_message_unref)
-DEFINE_AUTO(sd_bus_slot, sd_bus_slot_unref)
 
 static const struct {
 	const char *name;
@@ -116,7 +111,7 @@ static int exchange(Client *client, sd_bus_message *request, usec_t timeout, jso
 
 static int new_request(Client *client, const char *path, const char *interface, const char *method,
 		       sd_bus_message **ret) {
-	const char *destination = streq(path, DRIVER_PATH) ? DRIVER_NAME : BUS_NAME;
+	const char *destination = streq(path, BUS_DRIVER_PATH) ? BUS_DRIVER : BUS_NAME;
 
 	return sd_bus_message_new_method_call(client->bus, ret, client->private_socket ? NULL : destination,
 					      path, interface, method);
@@ -166,18 +161,21 @@ int client_call(Client *client, const Call *call, json_t **ret, const char *type
 /* Starting the daemon is a step of its own, because it may take longer than a question should. */
 static int activate(Client *client) {
 	const Invocation *invocation = client->invocation;
-	const Call has_owner = { "NameHasOwner", DRIVER_NAME,
+	const Call has_owner = { "NameHasOwner", BUS_DRIVER,
 				 MIN(client_patience(invocation), QUICK_TIMEOUT) };
 	AUTO_JSON json_t *reply = NULL;
 
-	if (call_object(client, DRIVER_PATH, &has_owner, &reply, "s", BUS_NAME) < 0)
+	if (call_object(client, BUS_DRIVER_PATH, &has_owner, &reply, "s", BUS_NAME) < 0)
 		return set_failure(client, -ENOTCONN, "the system bus does not answer");
 	if (json_is_true(json_array_get(reply, 0)))
 		return 0;
 
 	bool limited = invocation->timeout || invocation->verb->patience;
-	const Call start = { "StartServiceByName", DRIVER_NAME, limited ? 0 : ACTIVATION_TIMEOUT };
-	int r = call_object(client, DRIVER_PATH, &start, NULL, "su", BUS_NAME, 0);
+	/* A call to the daemon itself, which one that cannot start answers with the reason. */
+	const Call start = { "GetAll", BUS_PROPERTIES, limited ? 0 : ACTIVATION_TIMEOUT };
+	int r = call_object(client, MANAGER_PATH, &start, NULL, "s", MANAGER_INTERFACE);
+	if (r == -ENOEXEC)
+		return r;
 	if (r == -ENOTCONN)
 		return set_failure(client, r, "it is not on the system bus");
 	if (r < 0)
@@ -224,7 +222,7 @@ static int connect_private_socket(Client *client, const char *runtime) {
 }
 
 int client_refresh(Client *client) {
-	const Call get_all = { "GetAll", "org.freedesktop.DBus.Properties" };
+	const Call get_all = { "GetAll", BUS_PROPERTIES };
 	json_t **properties = client->service_path ? &client->service : &client->manager;
 	AUTO_JSON json_t *reply = NULL;
 
@@ -247,12 +245,10 @@ int client_open(Client *client, const Invocation *invocation) {
 			errno_text(errno), runtime);
 
 	bool other_instance = invocation->config && !streq(runtime, SERMO_RUNTIME_DIR);
-	if (other_instance || connect_system_bus(client) < 0) {
-		int r = connect_private_socket(client, runtime);
-		if (r < 0)
-			return r;
-	}
-	return client_refresh(client);
+	int r = other_instance ? -ENOTCONN : connect_system_bus(client);
+	if (r == -ENOTCONN)
+		r = connect_private_socket(client, runtime);
+	return r < 0 ? r : client_refresh(client);
 }
 
 int client_open_service(Client *client, const Invocation *invocation) {

@@ -49,7 +49,7 @@ int run_daemon_reload(const Invocation *invocation) {
 	int r = client_open(&client, invocation);
 	if (r >= 0)
 		r = client_call(&client, &(Call){ "Reload", .may_prompt = true }, NULL, "");
-	if (r == -ENOEXEC) {
+	if (r == -ENOEXEC && client.manager) {
 		fail(EXIT_CONFIG, "the new configuration is invalid, so the old one keeps running:\n%s",
 		     client.failure);
 		hint("correct that, test it with 'sermoctl config validate', and reload again");

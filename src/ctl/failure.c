@@ -20,7 +20,8 @@ char *similar_service(Client *client) {
 		const char *unit = get_text_at(json_array_get(services, i), 2);
 
 		/* Hands that are used to systemctl type the unit's name. */
-		if (streq(unit, nearest.word) || streq(unit, as_unit))
+		AUTO_FREE char *name_as_unit = xformat("%s.service", name);
+		if (streq(unit, nearest.word) || streq(unit, as_unit) || streq(name_as_unit, nearest.word))
 			return xstrdup(name);
 		nearest_offer(&nearest, name);
 	}
@@ -79,6 +80,8 @@ int report_failure(Client *client, int code) {
 		return EXIT_ERROR;
 	case -EACCES:
 		return report_denial(client);
+	case -ENOEXEC:
+		return fail(EXIT_CONFIG, "%s", client->failure);
 	case -EINVAL:
 		return fail(EXIT_USAGE, "%s", client->failure);
 	default:

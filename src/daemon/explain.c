@@ -37,7 +37,12 @@ static void add_automatic_gate(Explanation *explanation, const char *name, char 
 }
 
 static void add_hold(Explanation *explanation, const Service *service, const Hold *hold) {
-	add_automatic_gate(explanation, hold->name, hold->reason(service, &service->unit));
+	char *reason = hold->reason(service, &service->unit);
+
+	if (!reason && hold->remark)
+		*PUSH(explanation->gates) = (Gate){ hold->name, STEP_OK, hold->remark(service), true };
+	else
+		add_automatic_gate(explanation, hold->name, reason);
 }
 
 static void add_rule_progress(Explanation *explanation, const Service *service) {

@@ -50,6 +50,20 @@ static char *policy(const Service *service, const UnitState *unit) {
 	return NULL;
 }
 
+static char *policy_remark(const Service *service) {
+	const Policy *limits = &service->spec->policy;
+	Buffer text = {};
+	int64_t used = 0;
+
+	FOR_EACH (at, service->record.policy.actions)
+		used += clock_now() - *at < limits->max_actions_window;
+	buffer_printf(&text, "no cooldown (%s) is running", format_duration(limits->cooldown).text);
+	if (limits->max_actions > 0)
+		buffer_printf(&text, "; %" PRIi64 " of %" PRIi64 " actions used in %s", used,
+			      limits->max_actions, format_duration(limits->max_actions_window).text);
+	return buffer_take(&text);
+}
+
 static char *panic(const Service *service, const UnitState *unit) {
 	return service->manager->panic.on ? xstrdup("panic mode is on, until 'sermoctl panic off'") : NULL;
 }
@@ -61,5 +75,5 @@ const Hold holds[] = {
 	{},
 };
 
-const Hold policy_hold = { "policy", policy };
+const Hold policy_hold = { "policy", policy, policy_remark };
 const Hold panic_hold = { "panic", panic };

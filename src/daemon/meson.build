@@ -5,6 +5,7 @@ sources = files(
   'bus/manager-object.c',
   'bus/options.c',
   'bus/records.c',
+  'bus/refusal.c',
   'bus/server.c',
   'bus/service-methods.c',
   'bus/service-object.c',

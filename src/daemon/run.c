@@ -111,6 +111,8 @@ int verb_run(const Arguments *arguments) {
 		log_error("The configuration is invalid, so sermod cannot start. See 'sermoctl config "
 			  "validate'.");
 		sd_notify(false, "STATUS=Invalid configuration; see 'sermoctl config validate'");
+		if (!arguments->load.path)
+			bus_refuse_waiting_callers();
 		return EXIT_CONFIG;
 	}
 

@@ -76,7 +76,10 @@ static UnitChoice choose_among(UnitFinder *finder, Parser *parser, const Node *s
 			best_rank = rank;
 		}
 	}
-	if (best_rank == RANK_UNKNOWN && service->kind == NODE_MAP)
+	if (best_rank == RANK_UNKNOWN && service->kind != NODE_MAP && !finder->unreachable &&
+	    !strchr(best.unit, '@'))
+		parser_warning(parser, service, "%s has no unit %s", finder->backend->name, best.unit);
+	else if (best_rank == RANK_UNKNOWN && service->kind == NODE_MAP)
 		parser_warning(parser, service, "%s %s; using %s", finder->backend->name,
 			       finder->unreachable ? "cannot be asked which of these units it has"
 						   : "has none of these units",

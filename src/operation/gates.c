@@ -105,6 +105,8 @@ Next judge_preflight(Operation *operation) {
 
 	AUTO_FREE char *why = findings_describe(&operation->checks, operation->request.spec, failed);
 	operation->undecided = !operation->checks.items[failed].known;
+	if (operation->undecided)
+		return refuse(operation, STATUS_PREFLIGHT_FAILED, "no stored result; running it needs root");
 	return refuse(operation, STATUS_PREFLIGHT_FAILED, "%s", why);
 }
 

@@ -11,7 +11,7 @@
 /* clang-format off */
 const Step operation_steps[] = {
 	/* The gates. Nothing is touched until all of them have passed. */
-	{ "unit", "Read the unit's state", .actions = ALL, .is_gate = true,
+	{ "unit", "See that the unit can be operated", .actions = ALL, .is_gate = true,
 	  .needs_unit = true, .judge = judge_usable },
 	{ "operation", "Take the operation lock", .phase = "locking", .actions = ALL, .is_gate = true,
 	  .judge = judge_operation_lock },

@@ -156,3 +156,33 @@ def test_an_operation_ends_under_the_generation_that_it_began_with(host, change)
         host.wait_for_state("app", "failed")
     else:
         wait_until(lambda: host.call_manager("ListServices") == [[]], "the service to go")
+
+
+def test_a_caller_that_activates_an_invalid_configuration_is_told_at_once(host):
+    host.add_service("app", "intervall: 5s\n")
+    host.expected_daemon_failures = 1
+
+    refused = host.sermoctl("status", status=78)
+
+    assert "config validate" in refused.stderr
+    wait_until(lambda: host.unit_property("sermod", "ActiveState") == "failed", "sermod to exit")
+    host.add_app()
+    assert host.sermoctl_json("status")["services"][0]["service"] == "app"
+
+
+def test_settings_that_do_nothing_are_warned_of(host):
+    host.add_service("nginx", "uses: nginx\nport: 8080\nwatches:\n  htpp: {enabled: false}\n")
+    host.add_service("ngnix", "")
+
+    warnings = host.sermoctl("config", "validate").stderr
+
+    assert "nginx.yml:2: warning: port: this has no effect" in warnings
+    assert "nginx.yml:4: warning: watches.htpp:" in warnings
+    assert "no unit ngnix.service" in warnings
+
+
+def test_a_window_replaces_the_profiles_other_kind(host):
+    watches = {"http": {"for": {"duration": "1m"}}, "port": {"within": {"cycles": 6, "min_matches": 4}}}
+    host.add_service("nginx", {"uses": "nginx", "watches": watches})
+
+    assert host.sermoctl_json("config", "validate") == {"valid": True}

@@ -21,6 +21,7 @@ typedef struct Peer {
 	BusServer *server;
 	sd_bus *bus;
 	bool is_system_bus;
+	bool just_connected;
 	bool dropped; /* it is closed once the current callback has returned */
 	uid_t uid;    /* of a client */
 	pid_t pid;

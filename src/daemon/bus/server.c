@@ -25,10 +25,19 @@ static void peer_free(Peer *peer) {
 	free(peer);
 }
 
+/* sd-bus does not wake for a call that it read together with the client's authentication. */
+static void process_early_calls(Peer *peer) {
+	for (int i = 0; i < REPLY_BACKLOG_MAX && !peer->dropped; i++)
+		if (sd_bus_process(peer->bus, NULL) <= 0)
+			return;
+}
+
 static void on_sweep(void *userdata) {
 	BusServer *server = userdata;
 
 	LIST_FOR_EACH (Peer, peer, server->peers) {
+		if (MOVE(peer->just_connected))
+			process_early_calls(peer);
 		if (!peer->dropped)
 			continue;
 		if (peer->is_system_bus)
@@ -43,12 +52,21 @@ static int on_disconnected(sd_bus_message *signal, void *userdata, sd_bus_error 
 	return 0;
 }
 
-/* A client that keeps calling without reading the replies would grow the daemon. */
 static int on_any_message(sd_bus_message *message, void *userdata, sd_bus_error *error) {
 	Peer *peer = userdata;
 
-	if (!peer->is_system_bus && peer->uid != 0 && backlog(peer) > REPLY_BACKLOG_MAX)
+	if (peer->is_system_bus)
+		return 0;
+	/* A client that keeps calling without reading the replies would grow the daemon. */
+	if (peer->uid != 0 && backlog(peer) > REPLY_BACKLOG_MAX)
 		drop(peer);
+	if (sd_bus_message_is_signal(message, BUS_LOCAL, "Connected")) {
+		peer->just_connected = true;
+		timer_set(peer->server->sweep, 0);
+	}
+	/* busctl greets whatever it connects to as a bus. */
+	if (!peer->dropped && sd_bus_message_is_method_call(message, BUS_DRIVER, "Hello"))
+		return sd_bus_reply_method_return(message, "s", ":0.0");
 	return peer->dropped;
 }
 
@@ -73,6 +91,8 @@ int peer_new(BusServer *server, sd_bus *bus, Peer **ret) {
 	list_append(&server->peers, &peer->link);
 
 	int r = sd_bus_negotiate_fds(bus, false);
+	if (r >= 0)
+		r = sd_bus_set_connected_signal(bus, true);
 	if (r >= 0)
 		r = manager_object_register(server, bus);
 	if (r >= 0)
@@ -103,6 +123,7 @@ int bus_server_new(Manager *manager, bool join_system_bus, BusServer **ret, Erro
 		.sweep = timer_new(on_sweep, server),
 		.rejoin = timer_new(system_bus_join, server),
 	};
+	timer_set_priority(server->sweep, PRIORITY_CLIENT);
 	int r = private_socket_open(server, error);
 	if (r < 0) {
 		bus_server_free(server);

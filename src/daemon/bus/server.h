@@ -10,3 +10,6 @@ typedef struct BusServer BusServer;
  */
 int bus_server_new(Manager *manager, bool join_system_bus, BusServer **ret, Error *error);
 void bus_server_free(BusServer *server);
+
+/* Tells whoever activated a daemon that cannot start that its configuration is to blame. It blocks. */
+void bus_refuse_waiting_callers(void);
