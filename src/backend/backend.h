@@ -8,7 +8,10 @@
 
 typedef enum JobVerb {
 	JOB_START,
-	JOB_STOP,
+	JOB_STOP, /* these two leave the units that depend on it alone, as far as the init system can */
+	JOB_RESTART,
+	JOB_STOP_WITH_DEPENDENTS,
+	JOB_RESTART_WITH_DEPENDENTS,
 	JOB_RELOAD,
 	JOB_RESET, /* forget a failure and the start limit */
 } JobVerb;
@@ -27,6 +30,9 @@ typedef void (*UnitStateFn)(const UnitState *state, void *userdata);
 /* `why` is set for JOB_FAILED. */
 typedef void (*JobEndFn)(JobEnd end, const char *why, void *userdata);
 
+/* 1 or 0, or a negative errno if there was no answer. */
+typedef void (*ShutdownFn)(int shutting_down, void *userdata);
+
 typedef struct BackendType {
 	const char *name;
 
@@ -36,6 +42,8 @@ typedef struct BackendType {
 	int (*inspector_open)(Inspector **ret, Error *error);
 	int (*inspect)(Inspector *inspector, const char *unit, UnitState *ret, Error *error);
 	void (*inspector_close)(Inspector *inspector);
+	/* When the unit was stopped, if its last job in this boot was a stop; else -ENODATA. It blocks. */
+	int (*last_stop)(const char *unit, usec_t *ret);
 
 	/* Never fails: a backend keeps trying to connect, and leaves questions unanswered meanwhile. */
 	Backend *(*open)(void);
@@ -45,6 +53,8 @@ typedef struct BackendType {
 	Pending *(*watch)(Backend *backend, const char *unit, UnitStateFn changed, void *userdata);
 	/* Reads the state afresh, within a bounded time. */
 	Pending *(*query)(Backend *backend, const char *unit, UnitStateFn done, void *userdata);
+	/* Whether the host is shutting down, which no signal announces. */
+	Pending *(*query_shutdown)(Backend *backend, ShutdownFn done, void *userdata);
 	/* Calls back when the job has ended, however long the unit's own timeouts let that take. */
 	Pending *(*run_job)(Backend *backend, const char *unit, JobVerb verb, JobEndFn done, void *userdata);
 } BackendType;

@@ -7,8 +7,8 @@ const char *const unit_status_names[] = { "unknown", "active", "inactive", "fail
 void unit_state_clear(UnitState *state) {
 	free(state->id);
 	free(state->cgroup);
-	strings_clear(&state->consists_of);
-	strings_clear(&state->bound_by);
+	for (size_t i = 0; i < N_RELATIONS; i++)
+		strings_clear(&state->relations[i]);
 	*state = (UnitState){};
 }
 
@@ -17,8 +17,8 @@ void unit_state_assign(UnitState *target, const UnitState *source) {
 
 	copy.id = xstrdup(source->id);
 	copy.cgroup = xstrdup(source->cgroup);
-	copy.consists_of = strings_copy(&source->consists_of);
-	copy.bound_by = strings_copy(&source->bound_by);
+	for (size_t i = 0; i < N_RELATIONS; i++)
+		copy.relations[i] = strings_copy(&source->relations[i]);
 	unit_state_clear(target);
 	*target = copy;
 }

@@ -19,6 +19,26 @@ typedef enum UnitStatus {
 /* NULL-terminated, in the order of the enum. */
 extern const char *const unit_status_names[];
 
+/* Other units, by what they are to this one. */
+typedef enum Relation {
+	RELATION_REQUIRES,
+	RELATION_BINDS_TO,
+	RELATION_PART_OF,
+	RELATION_REQUIRED_BY,
+	RELATION_BOUND_BY,
+	RELATION_CONSISTS_OF,
+	RELATION_TRIGGERED_BY,
+	RELATION_UPHELD_BY,
+	N_RELATIONS,
+} Relation;
+
+/* How a watched unit came to be down. It is set for one callback only. */
+typedef enum UnitNews {
+	NEWS_NONE,
+	NEWS_STOPPED,    /* by a job that we did not queue */
+	NEWS_FOUND_DOWN, /* while we were not listening; see the backend's last_stop() */
+} UnitNews;
+
 /* Zero is "no answer". */
 typedef struct UnitState {
 	bool answered;
@@ -38,8 +58,11 @@ typedef struct UnitState {
 	char invocation[33]; /* differs for every start */
 	char *id;            /* its real name, if it was asked for by an alias */
 	char *cgroup;
-	Strings consists_of;
-	Strings bound_by;
+	usec_t starting_at; /* on clock_now(), or 0: when it last began to start, */
+	usec_t started_at;  /* became active, */
+	usec_t stopping_at; /* and ceased to be */
+	Strings relations[N_RELATIONS];
+	UnitNews news;
 } UnitState;
 
 void unit_state_clear(UnitState *state);
@@ -55,7 +78,7 @@ bool unit_is_same_run(const UnitState *a, const UnitState *b);
 
 /* Debian's postgresql.service, say: it runs /bin/true, and the servers are its instances. */
 static inline bool unit_is_umbrella(const UnitState *state) {
-	return state->consists_of.count > 0 && !state->keeps_process && state->main_pid == 0;
+	return state->relations[RELATION_CONSISTS_OF].count > 0 && !state->keeps_process && state->main_pid == 0;
 }
 
 /* What completes "the unit is …": "active", "failed (exit-code)", "activating", "not-found". */

@@ -111,6 +111,22 @@ char *path_directory(const char *path) {
 	return xstrndup(path, MAX(slash - path, 1));
 }
 
+char *path_normalize(const char *path) {
+	AUTO(buffer_clear) Buffer normal = {};
+	AUTO_FREE char *components = xstrdup(path);
+	char *rest = components;
+
+	for (const char *component; (component = strsep(&rest, "/"));) {
+		if (streq(component, ".."))
+			return NULL;
+		if (*component && !streq(component, "."))
+			buffer_printf(&normal, "/%s", component);
+	}
+	if (normal.size == 0)
+		return xstrdup("/");
+	return xstrdup(normal.data + (path_is_within(normal.data, "/var/run") ? strlen("/var") : 0));
+}
+
 int send_with_fds(int socket_fd, const void *data, size_t size, const int *fds, size_t n_fds, int flags) {
 	struct iovec payload = { .iov_base = (void *)data, .iov_len = size };
 	FdControl control = {};

@@ -34,6 +34,8 @@ int make_directories(const char *path, mode_t mode);
 /* Whether `path` is `directory` or lies beneath it, by whole components. */
 bool path_is_within(const char *path, const char *directory);
 char *path_directory(const char *path);
+/* Of an absolute path: no empty or "." component, and /var/run as /run. NULL if it has a "..". */
+char *path_normalize(const char *path);
 
 #define SEND_FDS_MAX 4
 

@@ -57,8 +57,9 @@ struct Field {
 	.offset = _Generic(((Struct *)NULL)->member, field_value_##kind                                      \
 			   : offsetof(Struct, member))
 #define FIELD(Struct, member, kind) FIELD_NAMED(#member, Struct, member, kind)
-#define FIELD_NESTED(Struct, member, table)                                                                  \
-	.name = #member, .type = &field_type_nested, .offset = offsetof(Struct, member), .fields = (table)
+#define FIELD_NAMED_NESTED(key, Struct, member, table) \
+	.name = (key), .type = &field_type_nested, .offset = offsetof(Struct, member), .fields = (table)
+#define FIELD_NESTED(Struct, member, table) FIELD_NAMED_NESTED(#member, Struct, member, table)
 /* A key that is known here but read by other code. */
 #define FIELD_ELSEWHERE(key) .name = (key), .type = &field_type_elsewhere
 #define FIELD_LATER(key) .name = (key)

@@ -48,6 +48,8 @@ typedef struct EngineSettings {
 	usec_t default_timeout;
 	usec_t operation_timeout;
 	usec_t startup_delay;
+	usec_t artifact_interval;
+	bool reap_own_strays;
 	int64_t max_parallel_checks;
 	int64_t max_workers;
 	int64_t state_cache_size;

@@ -8,18 +8,25 @@ static const Field defaults_fields[] = {
 	{ FIELD_ELSEWHERE("clear_window") },
 	{ FIELD_ELSEWHERE("dry_run") },
 	{ FIELD_ELSEWHERE("policy") },
+	{ FIELD_ELSEWHERE("allow_dependencies") },
+	{ FIELD_ELSEWHERE("maintenance") },
+	{ FIELD_ELSEWHERE("reload_on_change") },
+	{ FIELD_ELSEWHERE("restart_on_change") },
+	{ FIELD_ELSEWHERE("restart_on_stale_binary") },
 	{ FIELD_ELSEWHERE("rule_window") },
 	{ FIELD_ELSEWHERE("stop_policy") },
 	{ FIELD_ELSEWHERE("variables") },
-	{ FIELD_LATER("allow_dependencies") },
 	{ FIELD_LATER("escalate") },
-	{ FIELD_LATER("maintenance") },
 	{ FIELD_LATER("notify_interval") },
-	{ FIELD_LATER("reload_on_change") },
-	{ FIELD_LATER("restart_on_change") },
-	{ FIELD_LATER("restart_on_stale_binary") },
 	{},
 };
+
+/* One file would then restart every service. */
+static void refuse_shared_paths(Parser *parser, const Node *on_change) {
+	NODE_FOR_EACH (member, on_change)
+		if (!streq(member->key, "config") && !streq(member->key, "version") && !node_is_extension(member))
+			parser_error(parser, member, "only the switches 'config' and 'version' can be defaults");
+}
 
 const Node *resolver_check_defaults(Parser *parser, const Node *defaults) {
 	static const char *const reserved[] = { "all", "none", "default", "date", "event", "action", NULL };
@@ -30,6 +37,9 @@ const Node *resolver_check_defaults(Parser *parser, const Node *defaults) {
 	NODE_FOR_EACH (variable, node_get(defaults, "variables"))
 		if (table_index(reserved, variable->key) >= 0)
 			parser_error(parser, variable, "this name is reserved");
+
+	refuse_shared_paths(parser, node_get(defaults, "restart_on_change"));
+	refuse_shared_paths(parser, node_get(defaults, "reload_on_change"));
 
 	Node *inherited = node_new(parser->arena, NODE_MAP, defaults->at);
 	for (const Field *field = defaults_fields; field->name; field++)

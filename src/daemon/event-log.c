@@ -18,6 +18,8 @@ static const struct {
 	[EVENT_RECOVERED] = { "f0e43b128abc4f4991708e9cb6a30da4", LOG_INFO },
 	[EVENT_DRY_RUN] = { "4c610e5b23cd42a1a15cca862b28fe66", LOG_NOTICE },
 	[EVENT_RELOAD] = { "423b38069b8944dbb7345aaeb9cfa769", LOG_INFO },
+	[EVENT_CASCADE] = { "c1d1f7a2b6d04d3f8f0b5e4a97c3e218", LOG_INFO },
+	[EVENT_KILL] = { "5e8b0c47d29a4f61b3a7c90d14e6f852", LOG_NOTICE },
 };
 
 static void add_field(Strings *fields, const char *name, const char *value) {

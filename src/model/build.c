@@ -7,6 +7,7 @@
 #define INTERVAL_MIN (10 * MSEC)
 
 static const char *const monitor_names[] = { "enabled", "disabled", "previous", NULL };
+static const char *const restart_mode_names[] = { "staged", "native", NULL };
 static const char *const kind_names[] = { "service", NULL };
 
 /* The keys that leave no trace of their own in the spec. */
@@ -34,17 +35,8 @@ static const Field policy_fields[] = {
 	{},
 };
 
-static const Field stop_policy_fields[] = {
-	{ FIELD(StopPolicy, graceful_timeout, duration), .fallback = "30s",
-	  .doc = "How long processes may outlive the init system's stop." },
-	{ FIELD_LATER("clean_after_stop") },
-	{ FIELD_LATER("clean_on_stop") },
-	{ FIELD_LATER("files_absent") },
-	{ FIELD_LATER("force_kill") },
-	{ FIELD_LATER("kill_only_if") },
-	{ FIELD_LATER("kill_timeout") },
-	{ FIELD_LATER("pidfile_absent") },
-	{ FIELD_LATER("term_timeout") },
+static const Field restart_policy_fields[] = {
+	{ FIELD(RestartPolicy, mode, choice), .choices = restart_mode_names, .doc = "Stop, clear up and start; or one restart by the init system." },
 	{},
 };
 
@@ -63,6 +55,17 @@ static const Field spec_fields[] = {
 	  .doc = "How long the unit must then stay up." },
 	{ FIELD_NESTED(ServiceSpec, policy, policy_fields), .doc = "Paces automatic actions." },
 	{ FIELD_NESTED(ServiceSpec, stop_policy, stop_policy_fields), .doc = "What a stop waits for." },
+	{ FIELD_NESTED(ServiceSpec, restart_policy, restart_policy_fields), .doc = "How it is restarted." },
+	{ FIELD_NESTED(ServiceSpec, reap, reap_fields), .doc = "Authorises `sermoctl reap --apply`." },
+	{ FIELD(ServiceSpec, allow_dependencies, boolean), .doc = "A stop may take the unit's dependents with it." },
+	{ FIELD(ServiceSpec, also_apply, strings), .doc = "Services that are started, stopped and restarted with it." },
+	{ FIELD(ServiceSpec, start_grace, delay), .doc = "No automatic action for this long after a start." },
+	{ FIELD(ServiceSpec, maintenance, maintenance), .doc = "No automatic action within these windows." },
+	{ FIELD_ELSEWHERE("also_service"), .doc = "Units that start before it and stop after it." },
+	{ FIELD_ELSEWHERE("reload"), .doc = "A command or a signal that reloads it." },
+	{ FIELD_ELSEWHERE("restart_on_change"), .doc = "Restart it when these files change." },
+	{ FIELD_ELSEWHERE("reload_on_change"), .doc = "Reload it when these files change." },
+	{ FIELD_ELSEWHERE("pidfiles"), .doc = "A pidfile for each role under `processes`." },
 	{ FIELD_ELSEWHERE("name"), .doc = "By default the file's name without its extension." },
 	{ FIELD_ELSEWHERE("uses"), .doc = "The catalog profile to start from." },
 	{ FIELD_ELSEWHERE("variables"), .doc = "Values for ${NAME}." },
@@ -75,9 +78,6 @@ static const Field spec_fields[] = {
 	{ FIELD_ELSEWHERE("rules"), .doc = "Guards, alerts and remediations." },
 	{ FIELD_ELSEWHERE("watches"), .doc = "A check and its rule in one entry." },
 	{ FIELD_LATER("aliases") },
-	{ FIELD_LATER("allow_dependencies") },
-	{ FIELD_LATER("also_apply") },
-	{ FIELD_LATER("also_service") },
 	{ FIELD_LATER("apps") },
 	{ FIELD_LATER("buttons") },
 	{ FIELD_LATER("clone") },
@@ -87,17 +87,8 @@ static const Field spec_fields[] = {
 	{ FIELD_LATER("control") },
 	{ FIELD_LATER("escalate") },
 	{ FIELD_LATER("lockfile") },
-	{ FIELD_LATER("maintenance") },
 	{ FIELD_LATER("notify") },
 	{ FIELD_LATER("notify_interval") },
-	{ FIELD_LATER("pidfiles") },
-	{ FIELD_LATER("reap") },
-	{ FIELD_LATER("reload") },
-	{ FIELD_LATER("reload_on_change") },
-	{ FIELD_LATER("restart_on_change") },
-	{ FIELD_LATER("restart_on_stale_binary") },
-	{ FIELD_LATER("restart_policy") },
-	{ FIELD_LATER("start_grace") },
 	{ FIELD_LATER("systemd") },
 	{ FIELD_LATER("version") },
 	{},
@@ -107,6 +98,7 @@ static const Field build_fields[] = {
 	{ FIELD(Build, rule_window, rule_window), .doc = "The window of a rule that has none of its own." },
 	{ FIELD(Build, clear_window, for_window),
 	  .doc = "How long an alert must be false to end; by default 5m." },
+	{ FIELD(Build, restart_on_stale_binary, boolean), .doc = "Restart it, rather than only alert, when its program is replaced." },
 	{},
 };
 
@@ -157,7 +149,8 @@ static void complete_settings(Build *build, const Node *document) {
 		parser_error(build->parser, node_get(document, "interval"), "must be at least 10ms");
 	spec->interval = MAX(spec->interval ?: engine->interval, INTERVAL_MIN);
 
-	usec_t waits = spec->stop_policy.graceful_timeout + spec->postflight_timeout + spec->settle;
+	const StopPolicy *stop = &spec->stop_policy;
+	usec_t waits = stop->graceful_timeout + stop->term_timeout + stop->kill_timeout + spec->postflight_timeout + spec->settle;
 	spec->operation_timeout = MAX(engine->operation_timeout, waits + OPERATION_MARGIN);
 }
 
@@ -185,10 +178,17 @@ void build_service(Build *build, const Node *document) {
 	build_watch_checks(build, node_get(document, "watches"));
 	build_path_shorthand(build, node_get(document, "pidfile"));
 	build_path_shorthand(build, node_get(document, "socket"));
+	build_role_pidfiles(build, document);
+	build_injected_checks(build, document);
 	build_section(build, node_get(document, "preflight"), SECTION_PREFLIGHT);
 	build_link_requirements(build);
 
 	build_rules(build, node_get(document, "rules"));
 	build_watch_rules(build, node_get(document, "watches"));
+	build_change_rules(build, document);
+	build_injected_rules(build, document);
 	build_sort_rules(build);
+
+	build_stop_policy(build, node_get(document, "stop_policy"));
+	build_reload(build, node_get(document, "reload"));
 }

@@ -11,6 +11,7 @@ typedef struct Build {
 	ServiceSpec *spec;
 	Window rule_window;
 	Window clear_window;
+	bool restart_on_stale_binary;
 	struct {
 		const Node **items;
 		size_t count;
@@ -31,6 +32,8 @@ ssize_t build_find_check(const Build *build, const char *name, CheckSection sect
 void build_link_requirements(Build *build);
 
 /* conditions.c */
+/* A probe that is OK once the path has changed. A `settled` one waits for the changes to end. */
+size_t build_change_probe(Build *build, const Node *path, bool settled);
 void build_condition(Build *build, const Node *node, Condition *condition);
 
 /* rules.c */
@@ -44,7 +47,20 @@ DECLARE_FIELD_TYPE(for_window, Window);
 DECLARE_FIELD_TYPE(within_window, Window);
 DECLARE_FIELD_TYPE(rule_window, Window);
 
+/* stopping.c, reloading.c, maintenance.c */
+extern const Field stop_policy_fields[];
+extern const Field reap_fields[];
+void build_stop_policy(Build *build, const Node *node);
+void build_reload(Build *build, const Node *node);
+DECLARE_FIELD_TYPE(maintenance, Maintenance);
+
+/* generated.c */
+void build_change_rules(Build *build, const Node *document);
+void build_injected_checks(Build *build, const Node *document);
+void build_injected_rules(Build *build, const Node *document);
+
 /* shorthands.c */
+void build_role_pidfiles(Build *build, const Node *document);
 void build_path_shorthand(Build *build, const Node *node);
 void build_watch_checks(Build *build, const Node *watches);
 void build_watch_rules(Build *build, const Node *watches);

@@ -20,9 +20,9 @@ ssize_t build_find_check(const Build *build, const char *name, CheckSection sect
 }
 
 static void refuse_idle_keys(Build *build, const Node *node, CheckSection section) {
-	static const char *const idle[][5] = {
-		[SECTION_PREFLIGHT] = { "verify", "severity" },
-		[SECTION_INLINE] = { "verify", "severity", "optional", "requires" },
+	static const char *const idle[][6] = {
+		[SECTION_PREFLIGHT] = { "verify", "severity", "reports" },
+		[SECTION_INLINE] = { "verify", "severity", "optional", "requires", "skip_when_changed" },
 	};
 
 	for (const char *const *key = idle[section]; *key; key++)
@@ -53,6 +53,8 @@ size_t build_check(Build *build, const Node *node, const char *name, CheckSectio
 	entry->section = section;
 	check_parse(build->parser, node, name, &entry->check);
 	entry->check.timeout = entry->check.timeout ?: build->settings->engine.default_timeout;
+	if (entry->check.type && entry->check.type->internal && section != SECTION_INLINE)
+		parser_error(build->parser, node_get(node, "type"), "this is a condition for a rule, not a type of check");
 	refuse_idle_keys(build, node, section);
 	refuse_lock_directory(build, node, &entry->check);
 	return build->spec->checks.count - 1;
@@ -103,6 +105,24 @@ static void link_requirements(Build *build, size_t position) {
 	}
 }
 
+static void add_change_gate(Build *build, size_t position, const Node *path) {
+	/* This may move the list. */
+	size_t probe = build_change_probe(build, path, false);
+	ServiceCheck *checks = build->spec->checks.items;
+
+	checks[probe].outlasts_reload = true;
+	*ARENA_PUSH(build->parser->arena, checks[position].skipped_by) = probe;
+}
+
+static void link_change_gates(Build *build, size_t position) {
+	const Node *paths = node_get(build->check_nodes.items[position], "skip_when_changed");
+
+	if (node_is(paths, NODE_SCALAR))
+		add_change_gate(build, position, paths);
+	NODE_FOR_EACH (path, paths)
+		add_change_gate(build, position, path);
+}
+
 static void find_cycles(Build *build, size_t position, Visit *visits) {
 	const ServiceCheck *entry = &build->spec->checks.items[position];
 
@@ -131,4 +151,7 @@ void build_link_requirements(Build *build) {
 	for (size_t i = 0; i < count; i++)
 		if (visits[i] == VISIT_NOT_YET)
 			find_cycles(build, i, visits);
+	for (size_t i = 0; i < count; i++)
+		if (build->spec->checks.items[i].section == SECTION_CHECKS)
+			link_change_gates(build, i);
 }

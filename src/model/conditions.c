@@ -1,7 +1,12 @@
 /* A rule's `if`. Every kind of probe in it becomes a check, so the evaluator knows only checks. */
 
+#include <inttypes.h>
+
 #include "base/text.h"
 #include "model/build.h"
+
+/* An upgrade writes its files one after another, and calls for one restart. */
+#define CHANGE_QUIET "10s"
 
 typedef void (*OperatorFn)(Build *build, const Node *operand, Condition *condition);
 
@@ -134,6 +139,34 @@ static void build_unit_state(Build *build, const Node *operand, Condition *condi
 	condition->check = build_probe(build, parameters, "service");
 }
 
+size_t build_change_probe(Build *build, const Node *path, bool settled) {
+	Node *parameters = build_map(build, path);
+
+	build_put(build, parameters, "path", path);
+	if (settled) {
+		AUTO_FREE char *interval = xformat("%" PRIi64 "us", build->settings->engine.artifact_interval);
+		build_put_text(build, parameters, "interval", interval);
+		build_put_text(build, parameters, "quiet", CHANGE_QUIET);
+	}
+	size_t position = build_probe(build, parameters, "changed");
+	build->spec->checks.items[position].keeps_baseline = true;
+	return position;
+}
+
+static void build_changed(Build *build, const Node *operand, Condition *condition) {
+	static const Field fields[] = {
+		{ FIELD(FileTest, path, node), .required = true, .doc = "The path to compare with its baseline." },
+		{ FIELD_LATER("app") },
+		{ FIELD_LATER("level") },
+		{ FIELD_LATER("library") },
+		{},
+	};
+	FileTest test = {};
+
+	if (fields_parse(build->parser, operand, fields, &test))
+		condition->check = build_change_probe(build, test.path, true);
+}
+
 static void build_same_named_probe(Build *build, const Node *operand, Condition *condition) {
 	condition->check = build_probe(build, operand, operand->key);
 }
@@ -141,7 +174,7 @@ static void build_same_named_probe(Build *build, const Node *operand, Condition 
 static const struct {
 	const char *name;
 	ConditionKind kind;
-	OperatorFn build; /* NULL: not built yet */
+	OperatorFn build;
 } operators[] = {
 	{ "and", CONDITION_AND, build_list },
 	{ "or", CONDITION_OR, build_list },
@@ -152,8 +185,8 @@ static const struct {
 	{ "command", CONDITION_ACTIVE, build_command },
 	{ "service", CONDITION_ACTIVE, build_unit_state },
 	{ "process", CONDITION_ACTIVE, build_same_named_probe },
-	{ "metric" },
-	{ "changed" },
+	{ "metric", CONDITION_ACTIVE, build_same_named_probe },
+	{ "changed", CONDITION_ACTIVE, build_changed },
 };
 
 void build_condition(Build *build, const Node *node, Condition *condition) {
@@ -168,10 +201,7 @@ void build_condition(Build *build, const Node *node, Condition *condition) {
 		if (!streq(operators[i].name, operand->key))
 			continue;
 		condition->kind = operators[i].kind;
-		if (operators[i].build)
-			operators[i].build(build, operand, condition);
-		else
-			parser_not_built(build->parser, operand, "this condition");
+		operators[i].build(build, operand, condition);
 		return;
 	}
 	parser_unknown(build->parser, operand, "operator", operand->key, &known);

@@ -11,6 +11,7 @@ typedef struct Load {
 	Issues *issues;
 	Resolver resolver;
 	UnitFinder *finder;
+	const Documents *services;
 	Hashmap *by_unit;
 
 	/* Of the service that is being loaded. */
@@ -43,6 +44,25 @@ static void warn_of_shared_unit(Load *load, const ServiceSpec *spec) {
 	hashmap_set(load->by_unit, spec->unit, (void *)spec->name);
 }
 
+/* The keys that name other units and other services. */
+static void link_others(Load *load, const Node *resolved, ServiceSpec *spec) {
+	const Node *also_service = node_get(resolved, "also_service");
+
+	if (also_service && also_service->kind != NODE_NULL)
+		spec->companions = units_list(load->finder, load->parser, also_service);
+	if (strings_contains(&spec->companions, spec->unit))
+		parser_error(load->parser, also_service, "%s is the service's own unit", spec->unit);
+
+	FOR_EACH (name, spec->also_apply) {
+		AUTO(strings_clear) Strings known = {};
+		if (documents_find(load->services, *name))
+			continue;
+		FOR_EACH (document, *load->services)
+			strings_add(&known, document->name);
+		parser_unknown(load->parser, node_get(resolved, "also_apply"), "service", *name, &known);
+	}
+}
+
 /* Returns whether there is a service to supervise. */
 static bool load_service(Load *load, const Document *document, ServiceSpec *spec) {
 	AUTO(arena_free) Arena *scratch = arena_new();
@@ -61,6 +81,7 @@ static bool load_service(Load *load, const Document *document, ServiceSpec *spec
 			.settings = &load->generation->settings,
 			.spec = spec };
 	build_service(&build, resolved);
+	link_others(load, resolved, spec);
 
 	if (!spec->unit && load->issues->n_errors == errors_before)
 		parser_warning(load->parser, node_get(resolved, "service"),
@@ -98,6 +119,7 @@ static void load_services(Generation *generation, const Source *source, const No
 		.resolver = { resolver_check_defaults(&parser, node_get(global, "defaults")), &profiles,
 			      &built_in, choose_unit, &load },
 		.finder = &finder,
+		.services = &services,
 		.by_unit = &by_unit,
 		.parser = &parser,
 	};

@@ -3,9 +3,13 @@ sources = files(
   'build.c',
   'checks.c',
   'conditions.c',
+  'generated.c',
   'generation.c',
+  'maintenance.c',
+  'reloading.c',
   'rules.c',
   'shorthands.c',
+  'stopping.c',
   'units.c',
   'windows.c',
 )

@@ -156,12 +156,35 @@ static void refuse_idle_keys(Build *build, const Node *node, RuleType type) {
 			     "a rule has 'for' or 'within', not both");
 }
 
+static void judge_evidence(Build *build, const Node *node, const Rule *rule) {
+	for (size_t i = 0; i < build->spec->checks.count; i++) {
+		ServiceCheck *entry = &build->spec->checks.items[i];
+		const CheckType *type = entry->check.type;
+		if (!type || !condition_reads(&rule->condition, i))
+			continue;
+		/* A reload for another file must not make it forget that this one calls for a restart. */
+		entry->outlasts_reload |= rule->action == ACTION_RESTART;
+		if (type->is_host_wide && type->is_host_wide(entry->check.config))
+			parser_error(build->parser, node, "a remediation cannot rest on a metric of the whole host; use an alert");
+	}
+}
+
+static bool has_rule(const Build *build, const char *name) {
+	FOR_EACH (rule, build->spec->rules)
+		if (streq(rule->name, name))
+			return true;
+	return false;
+}
+
 Rule *build_rule(Build *build, const Node *node, const char *name) {
 	Parser *parser = build->parser;
+	size_t errors_before = parser->issues->n_errors;
 	Draft draft = { .window = build->rule_window, .clear = build->clear_window };
 	Rule rule = { .name = arena_strdup(parser->arena, name), .dry_run = build->spec->dry_run };
 
 	parser_check_name(parser, node, name);
+	if (has_rule(build, name))
+		parser_error(parser, node, "there is already a rule of this name, '%s'", name);
 	if (build->spec->rules.count == RULES_MAX)
 		parser_error(parser, node, "a service has at most %d rules", RULES_MAX);
 	fields_parse(parser, node, rule_fields, &draft);
@@ -174,6 +197,8 @@ Rule *build_rule(Build *build, const Node *node, const char *name) {
 		refuse_idle_keys(build, node, rule.type);
 		if (draft.then)
 			build_then(build, draft.then, &rule);
+		if (rule.type == RULE_REMEDIATION && parser->issues->n_errors == errors_before)
+			judge_evidence(build, draft.condition, &rule);
 		if (rule.type == RULE_GUARD)
 			build_blocks(build, node, &draft.blocks, &rule);
 	}

@@ -14,28 +14,58 @@ static const Field path_fields[] = {
 	{},
 };
 
-void build_path_shorthand(Build *build, const Node *node) {
+/* Adds the check `name`, unless there is one, and returns the paths. */
+static Strings build_path_check(Build *build, const Node *node, const char *name, const char *type) {
+	Node *check = node->kind == NODE_MAP ? node_graft(build->scratch, node) : build_map(build, node);
 	PathShorthand shorthand = {};
 
+	if (node->kind != NODE_MAP)
+		build_put(build, check, "path", node);
+	if (!fields_parse(build->parser, check, path_fields, &shorthand) || build_find_check(build, name, SECTION_CHECKS) >= 0)
+		return shorthand.path;
+
+	build_put_text(build, check, "type", type);
+	if (build_find_check(build, "service", SECTION_CHECKS) >= 0)
+		build_put_text(build, check, "requires", "service");
+	build_check(build, check, name, SECTION_CHECKS);
+	return shorthand.path;
+}
+
+static void build_pidfile(Build *build, const Node *node, const char *name) {
+	Pidfile pidfile = { arena_strdup(build->parser->arena, node->key), build_path_check(build, node, name, "pidfile") };
+	*ARENA_PUSH(build->parser->arena, build->spec->identity.pidfiles) = pidfile;
+}
+
+void build_path_shorthand(Build *build, const Node *node) {
 	/* Null takes back what a profile said. */
 	if (!node || node->kind == NODE_NULL)
 		return;
-
-	Node *check = node->kind == NODE_MAP ? node_graft(build->scratch, node) : build_map(build, node);
-	if (node->kind != NODE_MAP)
-		build_put(build, check, "path", node);
-	if (!fields_parse(build->parser, check, path_fields, &shorthand))
-		return;
-
 	if (streq(node->key, "pidfile"))
-		*ARENA_PUSH(build->parser->arena, build->spec->identity.pidfiles) =
-			(Pidfile){ "pidfile", shorthand.path };
-	if (build_find_check(build, node->key, SECTION_CHECKS) >= 0)
+		build_pidfile(build, node, node->key);
+	else
+		build_path_check(build, node, node->key, node->key);
+}
+
+static bool has_strict_role(const Identity *identity, const char *role) {
+	FOR_EACH (selector, identity->selectors)
+		if (streq(selector->role, role))
+			return selector_is_strict(selector);
+	return false;
+}
+
+void build_role_pidfiles(Build *build, const Node *document) {
+	const Node *pidfiles = node_get(document, "pidfiles");
+
+	if (!parser_expect_entries(build->parser, pidfiles))
 		return;
-	build_put_text(build, check, "type", node->key);
-	if (build_find_check(build, "service", SECTION_CHECKS) >= 0)
-		build_put_text(build, check, "requires", "service");
-	build_check(build, check, node->key, SECTION_CHECKS);
+	if (build->spec->identity.pidfiles.count > 0)
+		parser_error(build->parser, pidfiles, "a service has 'pidfile' or 'pidfiles', not both");
+	NODE_FOR_EACH (member, pidfiles) {
+		AUTO_FREE char *name = xformat("pidfile-%s", member->key);
+		if (!has_strict_role(&build->spec->identity, member->key))
+			parser_error(build->parser, member, "needs a selector of this name under 'processes', with 'exe' and 'user'");
+		build_pidfile(build, member, name);
+	}
 }
 
 typedef struct Watch {
@@ -111,13 +141,14 @@ static const char *rule_type_for(const char *action) {
 }
 
 static Node *rule_of_watch(Build *build, const Node *entry, const Node *written_then) {
+	const CheckType *type = check_type_find(node_get_text(node_get(entry, "check"), "type") ?: "");
 	Node *subject = build_map(build, entry);
 	Node *condition = build_map(build, entry);
 	Node *then = build_map(build, written_then);
 	Node *rule = build_map(build, entry);
 
 	build_put_text(build, subject, "check", entry->key);
-	node_append(condition, "failed", subject);
+	node_append(condition, type && type->style == STYLE_CONDITION ? "active" : "failed", subject);
 	build_put(build, then, "action", node_get(written_then, "action"));
 	build_put(build, then, "message", node_get(written_then, "message"));
 
@@ -149,9 +180,6 @@ static void build_watch_rule(Build *build, const Node *entry) {
 	if (!fields_parse(build->parser, watch.then, then_fields, &watch) || !watch.check)
 		return;
 
-	FOR_EACH (rule, build->spec->rules)
-		if (streq(rule->name, entry->key))
-			parser_error(build->parser, entry, "there is already a rule of this name");
 	if (streq(node_get_text(watch.then, "action"), "block")) {
 		refuse_key(build, entry, "dry_run", "a guard is always enforced");
 		if (!node_get(watch.then, "message"))

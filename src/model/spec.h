@@ -3,7 +3,9 @@
 /* A service as it is configured: typed, validated, and never changed afterwards. */
 
 #include "check/check.h"
+#include "process/authority.h"
 #include "process/identity.h"
+#include "rule/maintenance.h"
 #include "rule/policy.h"
 #include "rule/rule.h"
 
@@ -13,13 +15,19 @@ typedef enum CheckSection {
 	SECTION_INLINE, /* a probe written into a rule's condition */
 } CheckSection;
 
+/* In a service's list of checks. */
+typedef struct Positions {
+	size_t *items;
+	size_t count;
+} Positions;
+
 typedef struct ServiceCheck {
 	Check check;
 	CheckSection section;
-	struct {
-		size_t *items;
-		size_t count;
-	} requires; /* positions in the same list */
+	Positions requires;
+	Positions skipped_by;  /* the probes of its `skip_when_changed` */
+	bool keeps_baseline;   /* a `changed` probe, which must be sampled before anything asks for it */
+	bool outlasts_reload;  /* only a start renews that baseline */
 } ServiceCheck;
 
 typedef struct ServiceChecks {
@@ -33,9 +41,50 @@ typedef enum MonitorMode {
 	MONITOR_PREVIOUS,
 } MonitorMode;
 
+typedef enum ForceKill {
+	FORCE_KILL_NEVER,
+	FORCE_KILL_ALWAYS,
+	FORCE_KILL_AUTO,
+} ForceKill;
+
+typedef struct SweepPath {
+	const char *path;
+	bool recursive;
+} SweepPath;
+
+typedef struct SweepPaths {
+	SweepPath *items;
+	size_t count;
+} SweepPaths;
+
 typedef struct StopPolicy {
 	usec_t graceful_timeout;
+	usec_t term_timeout;
+	usec_t kill_timeout;
+	ForceKill force_kill;
+	KillSelector kill_only_if;
+	KillAuthority authority; /* what those two come to */
+	bool pidfile_absent;
+	Strings files_absent;
+	bool clean_after_stop;
+	SweepPaths clean_on_stop;
 } StopPolicy;
+
+typedef enum RestartMode {
+	RESTART_STAGED,
+	RESTART_NATIVE,
+} RestartMode;
+
+typedef struct RestartPolicy {
+	RestartMode mode;
+} RestartPolicy;
+
+/* It has a command, a signal or neither. */
+typedef struct ReloadMethod {
+	const Check *command;
+	int signal;
+	bool always; /* even if the unit can reload itself */
+} ReloadMethod;
 
 typedef struct ServiceSpec {
 	const char *name;
@@ -52,6 +101,14 @@ typedef struct ServiceSpec {
 	usec_t settle;
 	Policy policy;
 	StopPolicy stop_policy;
+	RestartPolicy restart_policy;
+	ReloadMethod reload;
+	KillAuthority reap;
+	bool allow_dependencies;
+	Strings companions; /* units, from `also_service` */
+	Strings also_apply; /* services */
+	usec_t start_grace;
+	Maintenance maintenance;
 	Identity identity;
 	ServiceChecks checks;
 	Rules rules;

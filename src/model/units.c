@@ -87,7 +87,8 @@ static UnitChoice choose_among(UnitFinder *finder, Parser *parser, const Node *s
 	return best;
 }
 
-UnitChoice unit_choose(UnitFinder *finder, Parser *parser, const Node *service) {
+/* The names for the backend in use. Without one, any will do. */
+static Strings parse_names(const UnitFinder *finder, Parser *parser, const Node *service) {
 	Candidates candidates = {};
 
 	if (service->kind == NODE_MAP) {
@@ -100,13 +101,29 @@ UnitChoice unit_choose(UnitFinder *finder, Parser *parser, const Node *service) 
 		candidates.openrc = candidates.systemd;
 	}
 
-	if (!finder->backend) {
-		const Strings *names =
-			candidates.systemd.count > 0 ? &candidates.systemd : &candidates.openrc;
-		const char *first = names->count > 0 ? names->items[0] : parser->scope;
-		return (UnitChoice){ first, arena_strdup(parser->arena, first) };
+	if (!finder->backend)
+		return candidates.systemd.count > 0 ? candidates.systemd : candidates.openrc;
+	return streq(finder->backend->name, "openrc") ? candidates.openrc : candidates.systemd;
+}
+
+UnitChoice unit_choose(UnitFinder *finder, Parser *parser, const Node *service) {
+	const Strings names = parse_names(finder, parser, service);
+
+	if (finder->backend)
+		return choose_among(finder, parser, service, &names);
+
+	const char *first = names.count > 0 ? names.items[0] : parser->scope;
+	return (UnitChoice){ first, arena_strdup(parser->arena, first) };
+}
+
+Strings units_list(UnitFinder *finder, Parser *parser, const Node *node) {
+	const Strings names = parse_names(finder, parser, node);
+	Strings units = {};
+
+	FOR_EACH (name, names) {
+		UnitChoice choice = { .unit = *name };
+		if (!finder->backend || consider(finder, parser, node, *name, &choice) != RANK_INVALID)
+			strings_add_in(parser->arena, &units, choice.unit);
 	}
-	return choose_among(finder, parser, service,
-			    streq(finder->backend->name, "openrc") ? &candidates.openrc
-								   : &candidates.systemd);
+	return units;
 }

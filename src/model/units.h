@@ -22,3 +22,5 @@ typedef struct UnitChoice {
 
 /* `service` is the key of that name: a unit, or candidates for each init system. */
 UnitChoice unit_choose(UnitFinder *finder, Parser *parser, const Node *service);
+/* The same form, where every name is meant: `also_service`. */
+Strings units_list(UnitFinder *finder, Parser *parser, const Node *node);

@@ -24,6 +24,7 @@ typedef struct Claim {
 	const char *selector;
 	bool by_strict_selector; /* exactly, so that `force_kill: auto` covers it */
 	bool named;              /* by a pidfile or a selector */
+	bool in_pidfile;
 	bool strict;
 	bool delegated;
 	bool in_principal_tree;
@@ -157,6 +158,7 @@ static int search_pidfile(Search *search, const char *path, const char *role) {
 		r = adopt(search, process, SOURCE_PIDFILE, role);
 	if (r > 0) {
 		claim_of(search, process)->named = true;
+		claim_of(search, process)->in_pidfile = true;
 		search->principal = search->principal ?: process;
 	} else if (r == 0) {
 		AUTO_FREE char *warning =
@@ -283,6 +285,7 @@ static void enlist(const Search *search, const Process *process, Roster *roster)
 		.killable = !claim->delegated &&
 			    warrant_covers(&search->warrant, process, claim->by_strict_selector),
 		.principal = process == search->principal,
+		.in_pidfile = claim->in_pidfile,
 		.strict = claim->strict,
 		.delegated = claim->delegated,
 		.stray = claim->source == SOURCE_BACKEND && !claim->in_principal_tree && !claim->named,

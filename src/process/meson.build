@@ -7,6 +7,7 @@ sources = files(
   'discovery-wire.c',
   'identity.c',
   'match.c',
+  'packages.c',
   'pidfile.c',
   'proc.c',
   'roster.c',

@@ -80,6 +80,7 @@ void roster_encode(const Roster *roster, Buffer *message) {
 		wire_put_text(message, member->group);
 		wire_put_strings(message, &member->arguments);
 		wire_put_int(message, member->principal);
+		wire_put_int(message, member->in_pidfile);
 		wire_put_int(message, member->strict);
 		wire_put_int(message, member->delegated);
 		wire_put_int(message, member->killable);
@@ -106,6 +107,7 @@ int roster_decode(Wire *wire, Roster *ret) {
 		member->group = xstrdup(wire_get_text(wire));
 		member->arguments = wire_get_strings(wire);
 		member->principal = wire_get_int(wire);
+		member->in_pidfile = wire_get_int(wire);
 		member->strict = wire_get_int(wire);
 		member->delegated = wire_get_int(wire);
 		member->killable = wire_get_int(wire);

@@ -25,6 +25,7 @@ typedef struct Member {
 	char *group;
 	Strings arguments;
 	bool principal;
+	bool in_pidfile;
 	bool strict; /* it fits a strict selector for the daemon, if only by its former executable */
 	bool delegated;
 	bool killable; /* by the authority that the search was given */

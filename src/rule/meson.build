@@ -2,6 +2,7 @@ uses = [check]
 sources = files(
   'action.c',
   'condition.c',
+  'maintenance.c',
   'policy.c',
   'rule.c',
   'state.c',

@@ -39,7 +39,9 @@ static bool expand(const char *name, Buffer *output, void *userdata) {
 		value = window_describe(&firing->rule->window);
 	else if (after_prefix(name, "check."))
 		value = check_value(firing->facts, after_prefix(name, "check."));
-	else if (!after_prefix(name, "change."))
+	else if (after_prefix(name, "change."))
+		value = streq(firing->facts->check_type, "changed") ? check_value(firing->facts, after_prefix(name, "change.")) : NULL;
+	else
 		return false;
 
 	buffer_puts(output, value ?: "");

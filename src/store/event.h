@@ -14,6 +14,8 @@ typedef enum EventKind {
 	EVENT_RECOVERED,
 	EVENT_DRY_RUN,
 	EVENT_RELOAD,
+	EVENT_CASCADE,
+	EVENT_KILL,
 } EventKind;
 
 /* NULL-terminated, in the order of the enum. */

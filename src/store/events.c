@@ -5,7 +5,7 @@
 #define EVENTS_KEPT ((int64_t)100000)
 
 const char *const event_kind_names[] = {
-	"action", "suppressed", "error", "alert", "firing", "recovered", "dry-run", "reload", NULL,
+	"action", "suppressed", "error", "alert", "firing", "recovered", "dry-run", "reload", "cascade", "kill", NULL,
 };
 
 void database_add_event(Database *database, const Event *event) {

@@ -4,6 +4,11 @@ const char *const change_source_names[] = { "",       "config",          "cli",
 					    "daemon", "cli-manual-stop", "external-stop",
 					    NULL };
 
+void intent_clear(Intent *intent) {
+	strings_clear(&intent->dependents);
+	*intent = (Intent){};
+}
+
 void rule_records_clear(RuleRecords *rules) {
 	FOR_EACH (rule, *rules) {
 		free(rule->name);
@@ -18,6 +23,8 @@ void service_record_clear(ServiceRecord *record) {
 	policy_state_clear(&record->policy);
 	rule_records_clear(&record->rules);
 	free(record->residuals.items);
+	intent_clear(&record->intent);
+	free(record->awaited_unit);
 	*record = (ServiceRecord){};
 }
 
@@ -27,8 +34,11 @@ ServiceRecord service_record_copy(const ServiceRecord *record) {
 		.pause = record->pause,
 		.policy = policy_state_copy(&record->policy),
 		.intent = record->intent,
+		.accounted_until = record->accounted_until,
+		.awaited_unit = xstrdup(record->awaited_unit),
 	};
 
+	copy.intent.dependents = strings_copy(&record->intent.dependents);
 	FOR_EACH (rule, record->rules)
 		*PUSH(copy.rules) = (RuleRecord){ xstrdup(rule->name), progress_copy(&rule->progress) };
 	FOR_EACH (handle, record->residuals)

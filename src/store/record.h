@@ -42,6 +42,8 @@ typedef struct RuleRecords {
 typedef struct Intent {
 	Action action;
 	bool automatic;
+	bool started;       /* all that was left was to see whether it had worked */
+	Strings dependents; /* units that its stop takes down, to be started again */
 	bool reported; /* its interruption already has its event */
 } Intent;
 
@@ -54,8 +56,11 @@ typedef struct ServiceRecord {
 	RuleRecords rules;
 	ProcessHandles residuals; /* left by a stop; nothing is started while one lives */
 	Intent intent;
+	usec_t accounted_until; /* a stop of the unit before this has been judged, or was ours */
+	char *awaited_unit;     /* it went down with that one, and waits for it */
 } ServiceRecord;
 
+void intent_clear(Intent *intent);
 void rule_records_clear(RuleRecords *rules);
 void service_record_clear(ServiceRecord *record);
 ServiceRecord service_record_copy(const ServiceRecord *record);

@@ -22,17 +22,19 @@ void database_save_service(Database *database, const ServiceRecord *record, usec
 
 	/* This takes the service's rows in the other tables with it. */
 	database_run(database, "DELETE FROM services WHERE name = ?", "s", name);
-	database_run(database, "INSERT INTO services VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "ssiiisiisii",
+	database_run(database, "INSERT INTO services VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "ssiiisiisiiiis",
 		     name, clock_boot_id(), now, wall, (int64_t)record->pause.on,
 		     change_source_names[record->pause.source], record->pause.changed_at,
 		     record->policy.backoff, action_names[record->intent.action],
-		     (int64_t)record->intent.automatic, (int64_t)record->intent.reported);
+		     (int64_t)record->intent.automatic, (int64_t)record->intent.reported, (int64_t)record->intent.started, record->accounted_until, record->awaited_unit);
 
 	FOR_EACH (at, record->policy.actions)
 		database_run(database, "INSERT INTO actions VALUES (?, ?)", "si", name, *at);
 	FOR_EACH (handle, record->residuals)
 		database_run(database, "INSERT INTO residuals VALUES (?, ?, ?)", "sii", name,
 			     (int64_t)handle->pid, (int64_t)handle->start_ticks);
+	FOR_EACH (unit, record->intent.dependents)
+		database_run(database, "INSERT INTO intent_dependents VALUES (?, ?)", "ss", name, *unit);
 	FOR_EACH (rule, record->rules)
 		save_rule(database, name, rule);
 }
@@ -102,6 +104,13 @@ static void load_residuals(Database *database, ServiceRecord *record) {
 			(ProcessHandle){ sqlite3_column_int(row, 0), sqlite3_column_int64(row, 1) };
 }
 
+static void load_dependents(Database *database, ServiceRecord *record) {
+	AUTO(sqlite3_finalize) sqlite3_stmt *row = database_query(database, "SELECT unit FROM intent_dependents WHERE service = ? ORDER BY rowid", "s", record->name);
+
+	while (database_next(database, row))
+		strings_add(&record->intent.dependents, column_text(row, 0));
+}
+
 static void load_service(Database *database, sqlite3_stmt *row, ServiceRecord *record, usec_t now,
 			 usec_t wall) {
 	*record = (ServiceRecord){
@@ -109,8 +118,10 @@ static void load_service(Database *database, sqlite3_stmt *row, ServiceRecord *r
 		.from_earlier_boot = !streq(column_text(row, 1), clock_boot_id()),
 		.pause = column_switch(row, 4),
 		.policy.backoff = sqlite3_column_int64(row, 7),
-		.intent = { column_choice(row, 8, action_names), sqlite3_column_int(row, 9),
-			    sqlite3_column_int(row, 10) },
+		.intent.action = column_choice(row, 8, action_names),
+.intent.automatic = sqlite3_column_int(row, 9),
+.intent.reported = sqlite3_column_int(row, 10),
+.intent.started = sqlite3_column_int(row, 11),
 	};
 
 	/* Only the wall clock spans a reboot. If it went back, no time is taken to have passed. */
@@ -118,8 +129,12 @@ static void load_service(Database *database, sqlite3_stmt *row, ServiceRecord *r
 	usec_t shift = record->from_earlier_boot ? now - passed - sqlite3_column_int64(row, 2) : 0;
 	load_actions(database, record, shift);
 	load_rules(database, record, shift);
-	if (!record->from_earlier_boot)
-		load_residuals(database, record);
+	if (record->from_earlier_boot)
+		return;
+	record->accounted_until = sqlite3_column_int64(row, 12);
+	record->awaited_unit = xstrdup(column_text(row, 13));
+	load_residuals(database, record);
+	load_dependents(database, record);
 }
 
 void database_load(Database *database, Snapshot *snapshot, usec_t now, usec_t wall) {
@@ -130,7 +145,8 @@ void database_load(Database *database, Snapshot *snapshot, usec_t now, usec_t wa
 	sqlite3_stmt *service = database_query(database,
 					       "SELECT name, boot_id, saved_at, saved_wall, paused, "
 					       "pause_source, pause_changed_wall, backoff,"
-					       " intent, intent_automatic, intent_reported FROM services",
+					       " intent, intent_automatic, intent_reported, intent_started, accounted_until, awaited_unit"
+" FROM services",
 					       "");
 
 	if (database_next(database, panic))

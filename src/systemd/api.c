@@ -97,6 +97,15 @@ static int read_pid(sd_bus_message *message, void *target, size_t size) {
 	return sd_bus_message_read(message, "u", target);
 }
 
+/* A suspend since then makes the moment seem later than it was, which only lengthens a grace. */
+static int read_moment(sd_bus_message *message, void *target, size_t size) {
+	uint64_t monotonic = 0;
+
+	int r = sd_bus_message_read(message, "t", &monotonic);
+	*(usec_t *)target = monotonic > 0 ? (usec_t)monotonic + clock_suspended() : 0;
+	return r;
+}
+
 static int read_job(sd_bus_message *message, void *target, size_t size) {
 	uint32_t id = 0;
 
@@ -139,9 +148,10 @@ static int read_invocation(sd_bus_message *message, void *target, size_t size) {
 
 static const Property properties[] = {
 	{ "ActiveState", "s", read_word, MEMBER(active_state) },
-	{ "BoundBy", "as", read_strings, MEMBER(bound_by) },
+	{ "ActiveEnterTimestampMonotonic", "t", read_moment, MEMBER(started_at) },
+	{ "ActiveExitTimestampMonotonic", "t", read_moment, MEMBER(stopping_at) },
+	{ "InactiveExitTimestampMonotonic", "t", read_moment, MEMBER(starting_at) },
 	{ "CanReload", "b", read_boolean, MEMBER(can_reload) },
-	{ "ConsistsOf", "as", read_strings, MEMBER(consists_of) },
 	{ "ControlGroup", "s", read_string, MEMBER(cgroup) },
 	{ "Id", "s", read_string, MEMBER(id) },
 	{ "InvocationID", "ay", read_invocation, MEMBER(invocation) },
@@ -153,6 +163,14 @@ static const Property properties[] = {
 	{ "SendSIGKILL", "b", read_boolean, MEMBER(send_sigkill) },
 	{ "Type", "s", read_keeps_process, MEMBER(keeps_process) },
 	{ "UnitFileState", "s", read_enabled, MEMBER(enabled) },
+	{ "Requires", "as", read_strings, MEMBER(relations[RELATION_REQUIRES]) },
+	{ "BindsTo", "as", read_strings, MEMBER(relations[RELATION_BINDS_TO]) },
+	{ "PartOf", "as", read_strings, MEMBER(relations[RELATION_PART_OF]) },
+	{ "RequiredBy", "as", read_strings, MEMBER(relations[RELATION_REQUIRED_BY]) },
+	{ "BoundBy", "as", read_strings, MEMBER(relations[RELATION_BOUND_BY]) },
+	{ "ConsistsOf", "as", read_strings, MEMBER(relations[RELATION_CONSISTS_OF]) },
+	{ "TriggeredBy", "as", read_strings, MEMBER(relations[RELATION_TRIGGERED_BY]) },
+	{ "UpheldBy", "as", read_strings, MEMBER(relations[RELATION_UPHELD_BY]) },
 };
 
 static int read_property(sd_bus_message *message, UnitState *state) {

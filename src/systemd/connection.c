@@ -122,6 +122,11 @@ static int build_message(const Call *call, sd_bus_message **message) {
 						     call->mode);
 	}
 
+	if (!call->unit) {
+		int r = sd_bus_message_new_method_call(bus, message, SYSTEMD_NAME, SYSTEMD_PATH, BUS_PROPERTIES, "Get");
+		return r < 0 ? r : sd_bus_message_append(*message, "ss", SYSTEMD_MANAGER, "SystemState");
+	}
+
 	AUTO_FREE char *path = systemd_unit_path(call->unit);
 	int r = sd_bus_message_new_method_call(bus, message, SYSTEMD_NAME, path, BUS_PROPERTIES, "GetAll");
 	return r < 0 ? r : sd_bus_message_append(*message, "s", "");
@@ -257,4 +262,8 @@ Pending *connection_command(Connection *connection, const char *method, const ch
 
 Pending *connection_read_unit(Connection *connection, const char *unit, CallDoneFn done, void *userdata) {
 	return connection_command(connection, NULL, unit, NULL, done, userdata);
+}
+
+Pending *connection_read_system_state(Connection *connection, CallDoneFn done, void *userdata) {
+	return connection_command(connection, NULL, NULL, NULL, done, userdata);
 }

@@ -28,6 +28,8 @@ typedef void (*CallDoneFn)(CallEnd end, sd_bus_message *reply, void *userdata);
 
 /* Asks for every property of a unit, again if the answer is lost. */
 Pending *connection_read_unit(Connection *connection, const char *unit, CallDoneFn done, void *userdata);
+/* The same for the manager's SystemState. */
+Pending *connection_read_system_state(Connection *connection, CallDoneFn done, void *userdata);
 /* Calls a manager's method on a unit, at most once. `mode` may be NULL. */
 Pending *connection_command(Connection *connection, const char *method, const char *unit, const char *mode,
 			    CallDoneFn done, void *userdata);

@@ -20,13 +20,18 @@ static inline Systemd *systemd_of(Backend *backend) {
 }
 
 Pending *systemd_query(Backend *backend, const char *unit, UnitStateFn done, void *userdata);
+Pending *systemd_query_shutdown(Backend *backend, ShutdownFn done, void *userdata);
+int systemd_last_stop(const char *unit, usec_t *ret);
 
 Pending *systemd_watch(Backend *backend, const char *unit, UnitStateFn changed, void *userdata);
 void systemd_watches_apply(Systemd *systemd, sd_bus_message *properties_changed);
+void systemd_watches_note_job(Systemd *systemd, const char *unit, bool is_foreign_success);
 /* Of one unit, or of all if it is NULL. */
 void systemd_watches_refresh(Systemd *systemd, const char *unit);
 
 Pending *systemd_run_job(Backend *backend, const char *unit, JobVerb verb, JobEndFn done, void *userdata);
 void systemd_jobs_end(Systemd *systemd, const char *job_path, const char *result);
+/* Whether that job is one of ours. */
+bool systemd_jobs_concern(Systemd *systemd, const char *unit, const char *job_path);
 /* Their JobRemoved may have been lost. */
 void systemd_jobs_poll(Systemd *systemd);

@@ -11,6 +11,7 @@ typedef struct Job {
 	Link link;
 	Systemd *systemd;
 	char *unit;
+	JobVerb verb;
 	char *path;    /* once systemd has accepted it */
 	Pending *call; /* the command, or a poll */
 	Timer *poll;   /* for when its JobRemoved may never come */
@@ -25,6 +26,9 @@ static const struct {
 } commands[] = {
 	[JOB_START] = { "StartUnit", "fail" },
 	[JOB_STOP] = { "StopUnit", "ignore-dependencies" },
+	[JOB_RESTART] = { "RestartUnit", "ignore-dependencies" },
+	[JOB_STOP_WITH_DEPENDENTS] = { "StopUnit", "fail" },
+	[JOB_RESTART_WITH_DEPENDENTS] = { "RestartUnit", "fail" },
 	[JOB_RELOAD] = { "ReloadUnit", "fail" },
 	[JOB_RESET] = { "ResetFailedUnit", NULL },
 };
@@ -89,6 +93,7 @@ Pending *systemd_run_job(Backend *backend, const char *unit, JobVerb verb, JobEn
 		.pending.cancel = cancel,
 		.systemd = systemd_of(backend),
 		.unit = xstrdup(unit),
+		.verb = verb,
 		.poll = timer_new(poll_unit, job),
 		.done = done,
 		.userdata = userdata,
@@ -114,6 +119,14 @@ void systemd_jobs_end(Systemd *systemd, const char *job_path, const char *result
 	/* systemd merges equal jobs, so several of ours may have the same path. */
 	for (Job *job; (job = find_job(systemd, job_path));)
 		finish(job, done ? JOB_DONE : JOB_FAILED, why);
+}
+
+/* By the unit where the job's path is unknown, because the reply was lost. */
+bool systemd_jobs_concern(Systemd *systemd, const char *unit, const char *job_path) {
+	LIST_FOR_EACH (Job, job, systemd->jobs)
+		if (job->path ? streq(job->path, job_path) : job->verb != JOB_RESET && streq(job->unit, unit))
+			return true;
+	return false;
 }
 
 void systemd_jobs_poll(Systemd *systemd) {

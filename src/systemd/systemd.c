@@ -1,5 +1,6 @@
 #include "systemd/systemd.h"
 
+#include "base/text.h"
 #include "systemd/internal.h"
 
 #define INSPECT_TIMEOUT (10 * SECOND)
@@ -52,6 +53,10 @@ static void on_unit_changed(sd_bus_message *signal, void *userdata) {
 }
 
 static void on_job_removed(const char *job_path, const char *unit, const char *result, void *userdata) {
+	/* One that failed was meant to bring the unit up. */
+	bool is_foreign_success = streq(result, "done") && !systemd_jobs_concern(userdata, unit, job_path);
+
+	systemd_watches_note_job(userdata, unit, is_foreign_success);
 	systemd_watches_refresh(userdata, unit);
 	systemd_jobs_end(userdata, job_path, result);
 }
@@ -88,9 +93,11 @@ const BackendType systemd_backend = {
 	.inspector_open = inspector_open,
 	.inspect = inspect,
 	.inspector_close = inspector_close,
+	.last_stop = systemd_last_stop,
 	.open = open_backend,
 	.close = close_backend,
 	.watch = systemd_watch,
 	.query = systemd_query,
+	.query_shutdown = systemd_query_shutdown,
 	.run_job = systemd_run_job,
 };

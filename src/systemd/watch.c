@@ -10,6 +10,7 @@ typedef struct Query {
 	Pending pending;
 	Pending *call;
 	UnitStateFn done;
+	ShutdownFn shutdown_done;
 	void *userdata;
 } Query;
 
@@ -21,6 +22,7 @@ typedef struct Watch {
 	char *unit;
 	char *path;
 	UnitState state;
+	bool was_up;  /* it stays set while a job takes the unit down */
 	Pending *query;
 	Timer *retry;
 	UnitStateFn changed;
@@ -50,6 +52,33 @@ Pending *systemd_query(Backend *backend, const char *unit, UnitStateFn done, voi
 	*query = (Query){ .pending.cancel = cancel_query, .done = done, .userdata = userdata };
 	query->call = connection_read_unit(systemd_of(backend)->connection, unit, on_properties, query);
 	return &query->pending;
+}
+
+static void on_system_state(CallEnd end, sd_bus_message *reply, void *userdata) {
+	AUTO_FREE Query *query = userdata;
+	const char *state = NULL;
+
+	if (reply && !sd_bus_message_is_method_error(reply, NULL))
+		sd_bus_message_read(reply, "v", "s", &state);
+	query->shutdown_done(state ? streq(state, "stopping") : -EIO, query->userdata);
+}
+
+Pending *systemd_query_shutdown(Backend *backend, ShutdownFn done, void *userdata) {
+	Query *query = NEW(Query);
+
+	*query = (Query){ .pending.cancel = cancel_query, .shutdown_done = done, .userdata = userdata };
+	query->call = connection_read_system_state(systemd_of(backend)->connection, on_system_state, query);
+	return &query->pending;
+}
+
+static void tell(Watch *watch, UnitNews news) {
+	if (watch->state.answered && !unit_is_down(&watch->state))
+		watch->was_up = true;
+	else if (watch->state.answered && (!watch->state.has_job || news != NEWS_NONE))
+		watch->was_up = false;
+
+	watch->state.news = news;
+	watch->changed(&watch->state, watch->userdata);
 }
 
 static void leave_path(Watch *watch) {
@@ -85,7 +114,7 @@ static void on_refreshed(const UnitState *state, void *userdata) {
 		leave_path(watch);
 		join_path(watch, state->id);
 	}
-	watch->changed(&watch->state, watch->userdata);
+	tell(watch, watch->was_up && unit_is_down(state) && !state->has_job ? NEWS_FOUND_DOWN : NEWS_NONE);
 }
 
 static void refresh(void *userdata) {
@@ -115,6 +144,7 @@ Pending *systemd_watch(Backend *backend, const char *unit, UnitStateFn changed, 
 		.pending.cancel = cancel_watch,
 		.systemd = systemd_of(backend),
 		.unit = xstrdup(unit),
+		.was_up = true,
 		.retry = timer_new(refresh, watch),
 		.changed = changed,
 		.userdata = userdata,
@@ -137,7 +167,7 @@ static void apply(Watch *watch, sd_bus_message *signal) {
 	/* ControlGroup and LoadState have no signal. */
 	if (*watch->state.invocation && !streq(invocation, watch->state.invocation))
 		refresh(watch);
-	watch->changed(&watch->state, watch->userdata);
+	tell(watch, NEWS_NONE);
 }
 
 void systemd_watches_apply(Systemd *systemd, sd_bus_message *properties_changed) {
@@ -145,6 +175,19 @@ void systemd_watches_apply(Systemd *systemd, sd_bus_message *properties_changed)
 
 	for (; watch; watch = watch->next_on_path)
 		apply(watch, properties_changed);
+}
+
+/* systemd sends a unit's pending changes before JobRemoved, so the state is that at the job's end. */
+void systemd_watches_note_job(Systemd *systemd, const char *unit, bool is_foreign_success) {
+	AUTO_FREE char *path = systemd_unit_path(unit);
+
+	for (Watch *watch = hashmap_get(&systemd->watches_by_path, path); watch; watch = watch->next_on_path) {
+		if (!watch->was_up || !unit_is_down(&watch->state))
+			continue;
+		watch->was_up = false;
+		if (is_foreign_success)
+			tell(watch, NEWS_STOPPED);
+	}
 }
 
 void systemd_watches_refresh(Systemd *systemd, const char *unit) {
