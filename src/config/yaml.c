@@ -290,6 +290,17 @@ static Node *build_document(Builder *builder) {
 	return NULL;
 }
 
+/* Text pasted from a web page has these, and the error that they cause points elsewhere. */
+static void report_no_break_space(const Builder *builder) {
+	const char *found = memmem(builder->text, builder->size, ":\u00a0", 3)
+				    ?: memmem(builder->text, builder->size, "\n\u00a0", 3);
+
+	if (found)
+		issues_add(builder->issues, SEVERITY_ERROR, "global",
+			   (Where){ builder->file, line_of_offset(builder, found + 1 - builder->text) },
+			   "this line has a no-break space (U+00A0); use a plain one");
+}
+
 Node *yaml_parse(Arena *arena, const char *file, const char *text, size_t size, Issues *issues) {
 	Builder builder = { .arena = arena, .issues = issues, .file = file, .text = text, .size = size };
 
@@ -298,6 +309,8 @@ Node *yaml_parse(Arena *arena, const char *file, const char *text, size_t size, 
 	yaml_parser_set_input_string(&builder.parser, (const unsigned char *)text, size);
 
 	Node *document = build_document(&builder);
+	if (!document)
+		report_no_break_space(&builder);
 
 	hashmap_clear(&builder.anchors);
 	yaml_event_delete(&builder.event);
