@@ -30,6 +30,10 @@ void build_path_shorthand(Build *build, const Node *node) {
 	if (streq(node->key, "pidfile"))
 		*ARENA_PUSH(build->parser->arena, build->spec->identity.pidfiles) =
 			(Pidfile){ "pidfile", shorthand.path };
+	const Node *watch = node_get(node_get(node->parent, "watches"), node->key);
+	if (watch)
+		parser_error(build->parser, watch, "there is already a check of this name, from the key '%s'",
+			     node->key);
 	if (build_find_check(build, node->key, SECTION_CHECKS) >= 0)
 		return;
 	build_put_text(build, check, "type", node->key);
