@@ -87,9 +87,9 @@ void variables_set(Variables *variables, const char *name, const char *value) {
 	set(variables, name, value, false);
 }
 
-void variables_set_default(Variables *variables, const char *name, const char *value) {
+void variables_set_default(Variables *variables, const char *name, const char *value, const Node *source) {
 	if (!find(variables, name))
-		set(variables, name, value, false);
+		set(variables, name, value, source && source->hidden);
 }
 
 static void expand_environment(Substitution *substitution, const char *reference, Buffer *output) {

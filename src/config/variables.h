@@ -27,8 +27,8 @@ typedef enum PathNature {
 
 /* Replaces an earlier definition. */
 void variables_set(Variables *variables, const char *name, const char *value);
-/* Leaves an earlier definition alone. */
-void variables_set_default(Variables *variables, const char *name, const char *value);
+/* Leaves an earlier definition alone. The value is hidden if `source`, which may be NULL, is. */
+void variables_set_default(Variables *variables, const char *name, const char *value, const Node *source);
 /* Evaluates one member of a `variables` mapping: a scalar, or a list of path candidates. */
 void variables_define(Variables *variables, Parser *parser, const Node *definition, PathNature nature);
 /* `host`, `hostname`, `user`, `arch` and `os`, each of which its SERMO_* environment variable overrides. */
