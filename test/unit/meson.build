@@ -4,7 +4,8 @@ support = declare_dependency(
   dependencies: [criterion, config],
 )
 
-# One test program for each folder of src/, which names its `sources` and what it `uses`.
+# One test program for each folder of src/, which names its `sources` and what it `uses`,
+# and may name other programs that it `runs`.
 foreach folder : [
   'base',
   'config',
@@ -17,11 +18,13 @@ foreach folder : [
   'operation',
   'ctl',
 ]
+  runs = []
   subdir(folder)
   test(
     folder,
     executable('test-' + folder, sources, dependencies: [support, uses], implicit_include_directories: false),
     args: ['--timeout', '60'],
+    depends: runs,
     timeout: 300,
   )
 endforeach

@@ -32,6 +32,15 @@ Arena *test_arena(void) {
 	return arena;
 }
 
+const char *repeat(const char *text, size_t times) {
+	size_t length = strlen(text);
+	char *repeated = arena_alloc(test_arena(), times * length + 1, 1);
+
+	for (size_t i = 0; i < times * length; i++)
+		repeated[i] = text[i % length];
+	return repeated;
+}
+
 Parser *test_parser(void) {
 	static Parser parser;
 

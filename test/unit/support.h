@@ -15,6 +15,10 @@ const char *test_errors(void);
 /* The text must be valid YAML. */
 Node *test_yaml(const char *text);
 
+/* In the test's arena. */
+#define FORMAT(...) arena_format(test_arena(), __VA_ARGS__)
+const char *repeat(const char *text, size_t times);
+
 /* A path in a directory that is removed when the test ends. */
 const char *test_path(const char *name);
 /* Writes that file, creating its parents, and returns its path. */

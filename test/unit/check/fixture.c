@@ -12,15 +12,6 @@
 
 #include "base/io.h"
 
-const char *repeat(const char *text, size_t times) {
-	size_t length = strlen(text);
-	char *repeated = arena_alloc(test_arena(), times * length + 1, 1);
-
-	for (size_t i = 0; i < times * length; i++)
-		repeated[i] = text[i % length];
-	return repeated;
-}
-
 static void destroy_result(void *result) {
 	check_result_clear(result);
 	free(result);

@@ -6,10 +6,6 @@
 #include "check/run.h"
 #include "support.h"
 
-/* In the test's arena. */
-#define FORMAT(...) arena_format(test_arena(), __VA_ARGS__)
-const char *repeat(const char *text, size_t times);
-
 /* The definition must be valid. The result lives until the test ends. */
 const CheckResult *run_check(const char *yaml);
 const CheckResult *run_check_in(const CheckContext *context, const char *yaml);
