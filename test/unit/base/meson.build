@@ -1,2 +1,9 @@
 uses = [base]
-sources = []
+sources = files(
+  'hashmap.c',
+  'quantity.c',
+  'regex.c',
+  'spawn.c',
+  'text.c',
+  'wire.c',
+)

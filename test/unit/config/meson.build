@@ -1,2 +1,8 @@
 uses = [config]
-sources = []
+sources = files(
+  'field.c',
+  'node.c',
+  'source.c',
+  'variables.c',
+  'yaml.c',
+)
