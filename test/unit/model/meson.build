@@ -1,2 +1,7 @@
-uses = [model]
-sources = []
+uses = [model, declare_dependency(compile_args: '-DSHIPPED_CATALOG="@0@"'.format(meson.project_source_root() / 'catalog'))]
+sources = files(
+  'checks.c',
+  'fixture.c',
+  'generation.c',
+  'rules.c',
+)

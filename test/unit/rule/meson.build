@@ -1,2 +1,8 @@
 uses = [rule]
-sources = []
+sources = files(
+  'condition.c',
+  'policy.c',
+  'rule.c',
+  'state.c',
+  'window.c',
+)
