@@ -1,2 +1,7 @@
 uses = [process]
-sources = []
+sources = files(
+  'cgroup.c',
+  'command.c',
+  'pidfile.c',
+  'proc.c',
+)
