@@ -1,2 +1,5 @@
 uses = [operation]
-sources = []
+sources = files(
+  'findings.c',
+  'locks.c',
+)

@@ -1,2 +1,4 @@
 uses = [store]
-sources = []
+sources = files(
+  'store.c',
+)
