@@ -6,10 +6,12 @@
   org.sermo.manage-services for this service.
 
   Check: service s, check s, type s, ok b, unavailable? b, optional? b (a failure only warns),
-  skipped? b, message s, latency_ns t, data? a{sv} (of s and x), and for authorised callers output? s.
+  skipped? b, reports? s (unless it is "health": for "condition", ok means that the problem is present;
+  "state" and "value" have no verdict), message s, latency_ns t, data? a{sv} (of s and x), and for authorised callers output? s.
 
   Process: pid u, ppid u, user? s, uid u, group? s, gid u, exe? s, exe_resolved b, exe_previous? s,
-  role? s, source s, delegated? b, stray? b, and for authorised callers cmdline? as.
+  role? s, source s, delegated? b, stray? b, killable? b (in the result of an operation),
+  and for authorised callers cmdline? as.
 
   Lock: service s, name? s, reason? s, owner_pid u, owner_start_ticks t, child_pid? u,
   child_start_ticks? t, boot_id s, expires_boottime t (seconds), created_at? t, expires_at? t, path s,
@@ -18,14 +20,17 @@
 <node>
   <interface name="org.sermo.Manager1.Service">
     <!--
-      Start, Stop, Restart and Reload run an operation and reply when it ends; it goes on if the caller
-      leaves. They need org.sermo.manage-services, with the details "service" and "verb".
+      Start, Stop, Restart, Reload, Repair and Reap run an operation and reply when it ends; it goes on if
+      the caller leaves. They need org.sermo.manage-services, with the details "service" and "verb".
 
       Options: wait b (true); if false, the reply is the status "started", at once.
+      For Start, Stop and Restart, cascade b (true): extend it to the services under also_apply.
+      For Reap, apply b (false): without it the call only lists the strays, and needs no right.
       Status: ok, blocked, preflight_failed, postflight_failed, orphan_processes or failed. A refusal
       is a status, not an error.
       Details: backend s, checks? aa{sv} (the preflight or verify checks that ran last), locks? aa{sv}
-      (those that block), processes? aa{sv} (what a stop left behind).
+      (those that block), processes? aa{sv} (what a stop left behind, or the strays), warnings? as (each is
+      also part of the message), cascade? aa{sv} (service s, status s, message s).
     -->
     <method name="Start">
       <arg name="options" type="a{sv}" direction="in"/>
@@ -46,6 +51,18 @@
       <arg name="details" type="a{sv}" direction="out"/>
     </method>
     <method name="Reload">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+      <arg name="message" type="s" direction="out"/>
+      <arg name="details" type="a{sv}" direction="out"/>
+    </method>
+    <method name="Repair">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+      <arg name="message" type="s" direction="out"/>
+      <arg name="details" type="a{sv}" direction="out"/>
+    </method>
+    <method name="Reap">
       <arg name="options" type="a{sv}" direction="in"/>
       <arg name="status" type="s" direction="out"/>
       <arg name="message" type="s" direction="out"/>
@@ -153,7 +170,8 @@
     <property name="MainPID" type="u" access="read"/>
     <property name="ControlGroup" type="s" access="read"/>
     <property name="Monitored" type="b" access="read"/>
-    <!-- Who last paused or resumed it: config, cli, daemon or cli-manual-stop. Empty if nobody has. -->
+    <!-- Who last paused or resumed it: config, cli, daemon, cli-manual-stop or external-stop.
+         Empty if nobody has. -->
     <property name="MonitorSource" type="s" access="read"/>
     <property name="MonitorChangedAt" type="t" access="read"/>
     <!-- The action of the running operation, or empty. -->

@@ -78,7 +78,8 @@ bool unit_is_same_run(const UnitState *a, const UnitState *b);
 
 /* Debian's postgresql.service, say: it runs /bin/true, and the servers are its instances. */
 static inline bool unit_is_umbrella(const UnitState *state) {
-	return state->relations[RELATION_CONSISTS_OF].count > 0 && !state->keeps_process && state->main_pid == 0;
+	return state->relations[RELATION_CONSISTS_OF].count > 0 && !state->keeps_process &&
+	       state->main_pid == 0;
 }
 
 /* What completes "the unit is …": "active", "failed (exit-code)", "activating", "not-found". */

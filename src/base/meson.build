@@ -11,6 +11,7 @@ sources = files(
   'loop.c',
   'quantity.c',
   'regex.c',
+  'remove.c',
   'spawn.c',
   'strings.c',
   'text.c',

@@ -24,8 +24,10 @@ static const Field defaults_fields[] = {
 /* One file would then restart every service. */
 static void refuse_shared_paths(Parser *parser, const Node *on_change) {
 	NODE_FOR_EACH (member, on_change)
-		if (!streq(member->key, "config") && !streq(member->key, "version") && !node_is_extension(member))
-			parser_error(parser, member, "only the switches 'config' and 'version' can be defaults");
+		if (!streq(member->key, "config") && !streq(member->key, "version") &&
+		    !node_is_extension(member))
+			parser_error(parser, member,
+				     "only the switches 'config' and 'version' can be defaults");
 }
 
 const Node *resolver_check_defaults(Parser *parser, const Node *defaults) {

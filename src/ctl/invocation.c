@@ -71,13 +71,15 @@ const Flag flags[] = {
 	  .doc = "When the lock expires at the latest, such as 30m or 2h" },
 	{ "--limit", .value = "N", INTO(limit, limit), .bit = FLAG_LIMIT,
 	  .doc = "How many events to show (50)" },
+	{ "--no-cascade", INTO(no_cascade, switch), .bit = FLAG_NO_CASCADE, .doc = "Leave the services under also_apply alone" },
+	{ "--apply", INTO(apply, switch), .bit = FLAG_APPLY, .doc = "Signal them, rather than only list them" },
 	{},
 };
 
 static const char *const later_flags[] = {
-	"-H",        "-M",       "--apply", "--before",     "--confirm",  "--cost",   "--dir",
+	"-H",        "-M",       "--before",     "--confirm",  "--cost",   "--dir",
 	"--exclude", "--follow", "--force", "--from",       "--generate", "--hash",   "--kill-blockers",
-	"--lazy",    "--long",   "--month", "--no-cascade", "--notify",   "--series", "--since",
+	"--lazy",    "--long",   "--month", "--notify",   "--series", "--since",
 	"--stdin",   "--to",     "--write", NULL,
 };
 

@@ -28,6 +28,8 @@ typedef struct Invocation {
 	const char *reason;
 	usec_t ttl;
 	int64_t limit;
+	bool no_cascade;
+	bool apply;
 } Invocation;
 
 /* The flags that only some verbs take. */
@@ -36,6 +38,8 @@ enum {
 	FLAG_REASON = 1 << 1,
 	FLAG_TTL = 1 << 2,
 	FLAG_LIMIT = 1 << 3,
+	FLAG_NO_CASCADE = 1 << 4,
+	FLAG_APPLY = 1 << 5,
 };
 
 typedef struct Flag {

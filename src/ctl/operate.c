@@ -17,7 +17,7 @@ int exit_status_of(const char *status) {
 }
 
 json_t *result_document(const char *service, const char *action, const json_t *reply) {
-	static const char *const lists[] = { "checks", "locks", "processes" };
+	static const char *const lists[] = { "checks", "locks", "processes", "warnings", "cascade" };
 	const json_t *details = json_array_get(reply, 2);
 	json_t *result = json_object();
 
@@ -32,13 +32,48 @@ json_t *result_document(const char *service, const char *action, const json_t *r
 	return result;
 }
 
+static void print_cascade(const json_t *result) {
+	const json_t *targets = json_object_get(result, "cascade");
+
+	for (size_t i = 0; i < json_array_size(targets); i++) {
+		const json_t *target = json_array_get(targets, i);
+		const char *status = get_text(target, "status");
+
+		print(STYLE_PLAIN, "cascade %s: %s ", get_text(target, "service"), get_text(result, "action"));
+		print(style_of(status), "%s\n", status);
+		if (!streq(status, "ok"))
+			print(STYLE_PLAIN, "  %s\n", get_text(target, "message"));
+	}
+}
+
+static void print_reap_preview(const json_t *result) {
+	const json_t *strays = json_object_get(result, "processes");
+	bool any_killable = false;
+
+	for (size_t i = 0; i < json_array_size(strays); i++) {
+		const json_t *stray = json_array_get(strays, i);
+		AUTO_FREE char *executable = process_executable(stray);
+
+		any_killable |= get_bool(stray, "killable");
+		print(STYLE_PLAIN, "stray pid=%lld user=%s exe=%s authorised=%s\n", get_int(stray, "pid"), get_text(stray, "user"), executable, get_bool(stray, "killable") ? "yes" : "no");
+	}
+	if (!strays)
+		print(STYLE_PLAIN, "%s has no strays\n", get_text(result, "service"));
+	else if (any_killable)
+		hint("nothing was signalled; 'sermoctl reap %s --apply' ends the authorised ones", get_text(result, "service"));
+	else
+		hint("to let Sermo end one, name its user and executable under reap.kill_only_if");
+}
+
 void print_result(const json_t *result) {
 	const json_t *processes = json_object_get(result, "processes");
 	const char *status = get_text(result, "status");
 
 	/* Such as "was already running", or a socket unit that will start it again. */
-	if (streq(status, "ok") && output_screen()->terminal && *get_text(result, "message"))
+	bool noteworthy = output_screen()->terminal || json_object_get(result, "warnings");
+	if (streq(status, "ok") && noteworthy && *get_text(result, "message"))
 		print(STYLE_PLAIN, "%s\n", get_text(result, "message"));
+	print_cascade(result);
 	if (streq(status, "blocked")) {
 		print(STYLE_WARN, "BLOCKED");
 		print(STYLE_PLAIN, " %s %s\n", get_text(result, "service"), get_text(result, "action"));
@@ -74,7 +109,9 @@ static void hint_next_step(const Client *client, const json_t *result) {
 	const char *service = client_service_name(client);
 	const char *status = get_text(result, "status");
 
-	if (streq(status, "blocked"))
+	if (streq(get_text(result, "action"), "reap") && json_object_get(result, "processes"))
+		hint("'sermoctl reap %s' shows which strays reap.kill_only_if authorises", service);
+	else if (streq(status, "blocked"))
 		hint_blocked(result);
 	else if (streq(status, "preflight_failed"))
 		hint("nothing was touched; fix the cause and test it with 'sermoctl preflight %s'", service);
@@ -115,7 +152,10 @@ static int operate(const Invocation *invocation, const char *method) {
 
 	const Call call = { method, SERVICE_INTERFACE, client_operation_wait(&client), .may_prompt = true };
 	progress_begin(&progress, &client, action);
-	r = client_call(&client, &call, &reply, "a{sv}", 0);
+	if (invocation->apply)
+		r = client_call(&client, &call, &reply, "a{sv}", 1, "apply", "b", true);
+	else
+		r = client_call(&client, &call, &reply, "a{sv}", invocation->no_cascade ? 1 : 0, "cascade", "b", false);
 	progress_end(&progress);
 	if (r < 0)
 		return report_unfinished(&client, r);
@@ -124,6 +164,8 @@ static int operate(const Invocation *invocation, const char *method) {
 	int status = exit_status_of(get_text(result, "status"));
 	if (invocation->json) {
 		print_json(result);
+	} else if (streq(action, "reap") && !invocation->apply && status == EXIT_OK) {
+		print_reap_preview(result);
 	} else if (status != EXIT_OK || !invocation->quiet) {
 		print_result(result);
 		hint_next_step(&client, result);
@@ -145,6 +187,14 @@ int run_restart(const Invocation *invocation) {
 
 int run_reload(const Invocation *invocation) {
 	return operate(invocation, "Reload");
+}
+
+int run_repair(const Invocation *invocation) {
+	return operate(invocation, "Repair");
+}
+
+int run_reap(const Invocation *invocation) {
+	return operate(invocation, "Reap");
 }
 
 static void print_preflight(const json_t *document) {

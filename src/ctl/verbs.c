@@ -83,6 +83,7 @@ const Verb verbs[] = {
 		.name = "start",
 		.run = run_start,
 		OPERATION,
+		.flags = FLAG_NO_CASCADE,
 		.summary = "Start it, and verify that it works",
 		.details = "Locks, preflight checks and guards are asked first. " OPERATION_EXITS,
 		.example = "start nginx",
@@ -91,6 +92,7 @@ const Verb verbs[] = {
 		.name = "stop",
 		.run = run_stop,
 		OPERATION,
+		.flags = FLAG_NO_CASCADE,
 		.summary = "Stop it, and verify that no process is left",
 		.details = "Locks and guards are asked first. Monitoring pauses until the service is started "
 			   "again. " OPERATION_EXITS,
@@ -100,6 +102,7 @@ const Verb verbs[] = {
 		.name = "restart",
 		.run = run_restart,
 		OPERATION,
+		.flags = FLAG_NO_CASCADE,
 		.summary = "Stop it and start it again, if that is safe",
 		.details = "If a lock, a preflight check or a guard objects, the service is not "
 			   "touched. " OPERATION_EXITS,
@@ -113,6 +116,23 @@ const Verb verbs[] = {
 		.details = "Locks, preflight checks and guards are asked first. For Sermo's own "
 			   "configuration, use 'daemon reload'. " OPERATION_EXITS,
 		.example = "reload nginx",
+	},
+	{
+		.name = "repair",
+		.run = run_repair,
+		OPERATION,
+		.summary = "Clear up after a crash, and start it",
+		.details = "For a failed or inactive unit. It deletes the service's pidfiles under /run that name a dead process, and resets the failure. " OPERATION_EXITS,
+		.example = "repair redis",
+	},
+	{
+		.name = "reap",
+		.run = run_reap,
+		OPERATION,
+		.flags = FLAG_APPLY,
+		.summary = "List its stray processes, or end them",
+		.details = "A stray is in the unit's control group, but outside its process tree and claimed by no selector. Only those that reap.kill_only_if authorises are signalled. " OPERATION_EXITS,
+		.example = "reap nginx --apply",
 	},
 	{
 		.name = "preflight",
@@ -239,7 +259,7 @@ const Verb verbs[] = {
 static const char *const later_verbs[] = {
 	"activity",  "apps",   "config schema", "config show", "discover", "events clear",
 	"heartbeat", "import", "libs",          "mount",       "notifier", "patterns",
-	"reap",      "repair", "resume",        "services",    "sla",      "state",
+	"resume",        "services",    "sla",      "state",
 	"umount",    "watch",  "web",           "wizard",      NULL,
 };
 

@@ -51,33 +51,58 @@ static void log_new_blindness(const Service *service, size_t check) {
 static void adopt_results(Service *service) {
 	const Facts *facts = &service->cycle.facts;
 
+	/* What is cached for the next cycles must not be about a run that has ended. */
+	bool outdated = !unit_is_same_run(&facts->unit, &service->unit);
+
 	for (size_t i = 0; i < facts->findings.count; i++) {
 		if (!facts->findings.items[i].known)
 			continue;
 		log_new_blindness(service, i);
 		finding_assign(&service->findings.items[i], &facts->findings.items[i]);
 	}
+	if (outdated)
+		findings_expire(&service->findings);
 	service->process_found = facts->roster.count > 0;
 	service->exact_process_found = false;
 	FOR_EACH (member, facts->roster)
 		service->exact_process_found |= member->strict;
 	service->observed = true;
+
+	/* A launcher has exited, and the init system names no process in its place. */
+	const Member *heir = roster_principal(&facts->roster);
+	if (heir && service->unit.main_pid == 0 && service->unit.status == UNIT_ACTIVE)
+		principal_follow(&service->principal, heir->process.stat.handle.pid);
+}
+
+static void conclude(void *userdata) {
+	Service *service = userdata;
+	Cycle *cycle = &service->cycle;
+	CycleKind kind = MOVE(cycle->running);
+	Facts facts = MOVE(cycle->facts);
+	/* A job that is under way is about to bring another extra cycle, which will know how it ended. */
+	bool too_early = kind == CYCLE_EXTRA && facts.unit.has_job;
+
+	cycle->gathering = NULL;
+	if (kind != CYCLE_OBSERVE && !too_early && !facts.surroundings.shutting_down)
+		service_react(service, &facts, kind);
+	facts_clear(&facts);
+	cycle_start_wanted(service);
 }
 
 static void on_gathered(void *userdata) {
 	Service *service = userdata;
 	Cycle *cycle = &service->cycle;
-	CycleKind kind = MOVE(cycle->running);
+	const FactsRequest request = { .site = &service->manager->site,
+				       .spec = service->spec,
+				       .surroundings = true };
 
 	cycle->gathering = NULL;
 	adopt_results(service);
 	service_publish(service, 0);
-
-	Facts facts = MOVE(cycle->facts);
-	if (kind != CYCLE_OBSERVE)
-		service_react(service, &facts, kind);
-	facts_clear(&facts);
-	cycle_start_wanted(service);
+	if (cycle->running != CYCLE_OBSERVE && service_may_react(service->spec, &cycle->facts.findings))
+		cycle->gathering = facts_gather(&request, &cycle->facts, conclude, service);
+	else
+		conclude(service);
 }
 
 /* A live main process answers the question for nothing; /proc is read only when there is none. */
@@ -92,7 +117,8 @@ static bool must_look_for_processes(const Service *service) {
 
 static bool can_start(const Service *service) {
 	return service_is_monitored(service) && service->unit_heard && !service->cycle.running &&
-	       !service->task && !service->manager->stopping && clock_now() >= service->manager->epoch;
+	       !service->task && !service->inquest && !service->manager->stopping &&
+	       clock_now() >= service->manager->epoch;
 }
 
 static void start(Service *service, CycleKind kind) {
@@ -168,6 +194,7 @@ void cycle_abandon(Service *service) {
 }
 
 void cycle_stop(Service *service) {
+	pending_cancel(&service->inquest);
 	cycle_abandon(service);
 	timer_stop(service->cycle.tick);
 }

@@ -9,6 +9,7 @@ typedef struct Explainer {
 	Service *service;
 	bool afresh;
 	Pending *inquiry;
+	Surroundings surroundings;
 	Operation *rehearsal;
 	Explanation explanation;
 	ExplainFn done;
@@ -36,11 +37,11 @@ static void add_automatic_gate(Explanation *explanation, const char *name, char 
 	*PUSH(explanation->gates) = (Gate){ name, reason ? STEP_FAILED : STEP_OK, reason, true };
 }
 
-static void add_hold(Explanation *explanation, const Service *service, const Hold *hold) {
-	char *reason = hold->reason(service, &service->unit);
+static void add_hold(Explanation *explanation, const Situation *now, const Hold *hold) {
+	char *reason = hold->reason(now);
 
 	if (!reason && hold->remark)
-		*PUSH(explanation->gates) = (Gate){ hold->name, STEP_OK, hold->remark(service), true };
+		*PUSH(explanation->gates) = (Gate){ hold->name, STEP_OK, hold->remark(now->service), true };
 	else
 		add_automatic_gate(explanation, hold->name, reason);
 }
@@ -63,7 +64,9 @@ static void add_rule_progress(Explanation *explanation, const Service *service) 
 	}
 }
 
-static void complete(Explanation *explanation, const Service *service) {
+static void complete(Explanation *explanation, const Service *service, const Surroundings *surroundings) {
+	const Situation now = { service, &service->unit, surroundings };
+
 	explanation->state = service->published.state;
 	explanation->reasons = service_reasons(service);
 	if (explanation->reasons.count == 0)
@@ -72,19 +75,20 @@ static void complete(Explanation *explanation, const Service *service) {
 							   : "every check passes");
 	add_rule_progress(explanation, service);
 
+	add_hold(explanation, &now, &pause_hold);
 	for (const Hold *hold = holds; hold->name; hold++)
-		add_hold(explanation, service, hold);
-	add_hold(explanation, service, &policy_hold);
+		add_hold(explanation, &now, hold);
+	add_hold(explanation, &now, &policy_hold);
 	add_automatic_gate(explanation, "dry_run",
 			   service->spec->dry_run ? xstrdup("actions are only reported") : NULL);
-	add_hold(explanation, service, &panic_hold);
+	add_hold(explanation, &now, &panic_hold);
 }
 
 static void conclude(Explainer *explainer) {
 	bool configured = explainer->service->spec;
 
 	if (explainer->done && configured)
-		complete(&explainer->explanation, explainer->service);
+		complete(&explainer->explanation, explainer->service, &explainer->surroundings);
 	if (explainer->done)
 		explainer->done(configured ? &explainer->explanation : NULL, explainer->userdata);
 	explainer_free(explainer);
@@ -121,6 +125,17 @@ static void on_probed(const ServiceSpec *spec, const Facts *facts, void *userdat
 		conclude(explainer);
 }
 
+static void on_looked_around(const ServiceSpec *spec, const Facts *facts, void *userdata) {
+	Explainer *explainer = userdata;
+	Service *service = explainer->service;
+
+	explainer->surroundings = facts->surroundings;
+	if (explainer->afresh && service_is_monitored(service) && !service->task)
+		explainer->inquiry = inquiry_start(service, INQUIRE_HEALTH, on_probed, explainer);
+	else
+		on_probed(spec, facts, explainer);
+}
+
 static void cancel(Pending *pending) {
 	Explainer *explainer = CONTAINER_OF(pending, Explainer, pending);
 
@@ -139,9 +154,6 @@ Pending *explain_start(Service *service, bool afresh, ExplainFn done, void *user
 				  .afresh = afresh,
 				  .done = done,
 				  .userdata = userdata };
-	if (afresh && service_is_monitored(service) && !service->task)
-		explainer->inquiry = inquiry_start(service, INQUIRE_HEALTH, on_probed, explainer);
-	else
-		rehearse(explainer);
+	explainer->inquiry = inquiry_start(service, INQUIRE_SURROUNDINGS, on_looked_around, explainer);
 	return &explainer->pending;
 }

@@ -5,32 +5,75 @@
 #include "base/quantity.h"
 
 static char *describe_until(usec_t moment) {
-	return xformat("until %s (another %s)", format_timestamp(clock_to_wall(moment)).text,
+	return xformat("until %s (another %s)", format_timestamp(clock_to_wall(moment) + SECOND / 2).text,
 		       format_duration(moment - clock_now()).text);
 }
 
-static char *monitoring(const Service *service, const UnitState *unit) {
-	return service_is_monitored(service) ? NULL : xstrdup("the service is not monitored");
+static char *monitoring(const Situation *now) {
+	if (service_is_monitored(now->service))
+		return NULL;
+	if (service_is_stopped_by_hand(now->service))
+		return xstrdup("it was stopped by hand, until someone starts it");
+	return xstrdup("the service is not monitored, until 'sermoctl monitor'");
 }
 
-static char *transition(const Service *service, const UnitState *unit) {
+static char *shutdown_hold(const Situation *now) {
+	if (!now->surroundings->known)
+		return xstrdup("it cannot be told whether the host is shutting down or being upgraded");
+	return now->surroundings->shutting_down ? xstrdup("the host is shutting down") : NULL;
+}
+
+static char *packages(const Situation *now) {
+	const char *name = now->surroundings->package_manager;
+	return *name ? xformat("the package manager %s is at work, until it releases its lock", name) : NULL;
+}
+
+static char *maintenance(const Situation *now) {
+	usec_t left = now->surroundings->maintenance_until - clock_wall();
+	AUTO_FREE char *until = describe_until(clock_now() + left);
+
+	return left > 0 ? xformat("a maintenance window is open, %s", until) : NULL;
+}
+
+static char *transition(const Situation *now) {
+	const Service *service = now->service;
+	const UnitState *unit = now->unit;
 	AUTO_FREE char *state = unit_state_describe(unit);
 
 	if (!service->manager->site.backend)
 		return xstrdup("there is no init system here (backend none) to act through");
 	if (unit->in_transition || unit->has_job)
-		return xformat("%s is %s%s, and Sermo does not cut in", service->unit_name, state,
+		return xformat("%s is %s%s, until the init system is done with it", service->unit_name, state,
 			       unit->has_job ? " with a job pending" : "");
 	return unit->loaded ? NULL : xformat("%s is %s", service->unit_name, state);
 }
 
-static char *database(const Service *service, const UnitState *unit) {
-	return service->manager->site.store
+static char *dependency(const Situation *now) {
+	const char *awaited = now->service->record.awaited_unit;
+
+	if (now->service->inquest)
+		return xstrdup("someone else has stopped it, and it is not yet known who");
+	return awaited ? xformat("it went down with %s, until that is active again", awaited) : NULL;
+}
+
+static char *start_grace(const Situation *now) {
+	usec_t grace = now->service->spec->start_grace;
+	usec_t latest_start = MAX(now->unit->starting_at, now->unit->started_at);
+	AUTO_FREE char *until = describe_until(latest_start + grace);
+
+	if (grace == 0 || latest_start == 0 || clock_now() >= latest_start + grace)
+		return NULL;
+	return xformat("start_grace of %s after its latest start, %s", format_duration(grace).text, until);
+}
+
+static char *database(const Situation *now) {
+	return now->service->manager->site.store
 		       ? NULL
 		       : xstrdup("the state database is out of use, so no limit could be kept");
 }
 
-static char *policy(const Service *service, const UnitState *unit) {
+static char *policy(const Situation *now) {
+	const Service *service = now->service;
 	const Policy *limits = &service->spec->policy;
 	PolicyVerdict verdict = policy_judge(limits, &service->record.policy, clock_now());
 	AUTO_FREE char *until = describe_until(verdict.until);
@@ -64,16 +107,25 @@ static char *policy_remark(const Service *service) {
 	return buffer_take(&text);
 }
 
-static char *panic(const Service *service, const UnitState *unit) {
-	return service->manager->panic.on ? xstrdup("panic mode is on, until 'sermoctl panic off'") : NULL;
+static char *panic(const Situation *now) {
+	return now->service->manager->panic.on ? xstrdup("panic mode is on, until 'sermoctl panic off'")
+					       : NULL;
 }
 
+const Hold pause_hold = { "monitoring", monitoring };
+
+/* clang-format off */
 const Hold holds[] = {
-	{ "monitoring", monitoring },
+	{ "shutdown", shutdown_hold },
+	{ "packages", packages },
+	{ "maintenance", maintenance },
 	{ "transition", transition },
+	{ "dependency", dependency },
+	{ "start_grace", start_grace },
 	{ "database", database },
 	{},
 };
+/* clang-format on */
 
 const Hold policy_hold = { "policy", policy, policy_remark };
 const Hold panic_hold = { "panic", panic };

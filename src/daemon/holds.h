@@ -4,13 +4,22 @@
 
 #include "daemon/service.h"
 
+typedef struct Situation {
+	const Service *service;
+	const UnitState *unit;
+	const Surroundings *surroundings;
+} Situation;
+
 typedef struct Hold {
 	const char *name;
 	/* Why it holds now, and until when if that is known; NULL if it does not. The caller frees it. */
-	char *(*reason)(const Service *service, const UnitState *unit);
+	char *(*reason)(const Situation *now);
 	/* What is worth knowing while it does not hold. May be NULL. */
 	char *(*remark)(const Service *service);
 } Hold;
+
+/* This one comes first. A cascade ignores it. */
+extern const Hold pause_hold;
 
 /* Those that come before the guards, up to one without a name. */
 extern const Hold holds[];

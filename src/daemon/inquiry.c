@@ -48,7 +48,7 @@ Pending *inquiry_start(Service *service, InquiryKind kind, InquiryFn done, void 
 	static const unsigned goals[] = {
 		[INQUIRE_HEALTH] = GOAL_CHECKS,
 		[INQUIRE_PREFLIGHT] = GOAL_PREFLIGHT,
-		[INQUIRE_PROCESSES] = 0,
+		[INQUIRE_SURROUNDINGS] = 0,
 	};
 	Inquiry *inquiry = NEW(Inquiry);
 
@@ -66,8 +66,10 @@ Pending *inquiry_start(Service *service, InquiryKind kind, InquiryFn done, void 
 	const FactsRequest request = {
 		.site = &service->manager->site,
 		.spec = service->spec,
+		.surroundings = kind == INQUIRE_SURROUNDINGS,
 		.unit = true,
-		.processes = kind == INQUIRE_PROCESSES,
+		.processes = kind == INQUIRE_PROCESSES || kind == INQUIRE_STRAYS,
+		.authority = kind == INQUIRE_STRAYS ? &service->spec->reap : NULL,
 		.goals = goals[kind],
 		.with_details = true,
 		.remembered = &service->record.residuals,

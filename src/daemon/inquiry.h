@@ -8,6 +8,8 @@ typedef enum InquiryKind {
 	INQUIRE_HEALTH, /* its results are also published, if the service is monitored */
 	INQUIRE_PREFLIGHT,
 	INQUIRE_PROCESSES,
+	INQUIRE_STRAYS, /* its processes, those that a reap may signal marked as killable */
+	INQUIRE_SURROUNDINGS,
 } InquiryKind;
 
 /* `spec` is the one that was in force when the question was asked. */

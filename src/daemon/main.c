@@ -5,11 +5,14 @@
 #include "base/text.h"
 #include "build-info.h"
 #include "check/run.h"
+#include "daemon/inquest.h"
 #include "daemon/verbs.h"
 #include "operation/census.h"
+#include "operation/sweep.h"
 #include "worker/fork-server.h"
 
-static const JobKind *const job_kinds[] = { &check_job, &census_job, NULL };
+static const JobKind *const job_kinds[] = { &check_job, &census_job,    &surroundings_job,
+					    &sweep_job, &last_stop_job, NULL };
 
 static const char usage[] =
 	"Usage: sermod run [--config PATH] [--verbose]\n"

@@ -4,12 +4,8 @@
 
 #define LOCK_POLL (1 * SECOND)
 
-static bool fails(const Finding *finding) {
-	return finding->result.status == CHECK_NOT_OK || finding->result.status == CHECK_REFUSED;
-}
-
-static bool is_unavailable(const Finding *finding) {
-	return finding->known && finding->result.status == CHECK_UNAVAILABLE;
+static Observation observe(const Check *check, const Finding *finding) {
+	return finding->known ? check_observe(check, &finding->result) : OBSERVED_NOTHING;
 }
 
 StateFacts summarise(const Site *site, const ServiceSpec *spec, const UnitState *unit,
@@ -24,14 +20,16 @@ StateFacts summarise(const Site *site, const ServiceSpec *spec, const UnitState 
 		if (spec->checks.items[i].section != SECTION_CHECKS)
 			continue;
 
-		bool required = check_is_required(check);
+		Observation seen = observe(check, finding);
+		bool required = check_is_required(check) && check_has_verdict(check);
+		bool is_amiss = seen == OBSERVED_FAILING || seen == OBSERVED_UNAVAILABLE;
 		facts.checks_pending |= !finding->known;
-		facts.required_fails |= required && fails(finding);
-		facts.required_unavailable |= required && is_unavailable(finding);
-		facts.check_warns |= is_unavailable(finding) || (!required && fails(finding));
+		facts.required_fails |= required && seen == OBSERVED_FAILING;
+		facts.required_unavailable |= required && seen == OBSERVED_UNAVAILABLE;
+		facts.check_warns |= seen == OBSERVED_UNAVAILABLE || (!required && seen == OBSERVED_FAILING);
 		if (!check->type->answer) {
-			function_passes |= finding->result.status == CHECK_OK;
-			function_fails |= required && (fails(finding) || is_unavailable(finding));
+			function_passes |= seen == OBSERVED_HEALTHY;
+			function_fails |= required && is_amiss;
 		}
 	}
 	facts.function_confirmed = function_passes && !function_fails;
@@ -70,13 +68,14 @@ static const char *describe_pause(const Switch *pause) {
 static void add_check_reasons(const Service *service, bool required_failures, Strings *reasons) {
 	for (size_t i = 0; i < service->spec->checks.count; i++) {
 		const ServiceCheck *entry = &service->spec->checks.items[i];
-		const Finding *finding = &service->findings.items[i];
-		if (entry->section != SECTION_CHECKS || !(fails(finding) || is_unavailable(finding)))
+		Observation seen = observe(&entry->check, &service->findings.items[i]);
+		bool fails = seen == OBSERVED_FAILING;
+		if (entry->section != SECTION_CHECKS || !(fails || seen == OBSERVED_UNAVAILABLE))
 			continue;
 		/* The unit's state has its own line. */
-		if (entry->check.type->answer && fails(finding) && service->unit.status != UNIT_ACTIVE)
+		if (entry->check.type->answer && fails && service->unit.status != UNIT_ACTIVE)
 			continue;
-		if ((check_is_required(&entry->check) && fails(finding)) == required_failures)
+		if ((check_is_required(&entry->check) && fails) == required_failures)
 			strings_take(reasons, findings_describe(&service->findings, service->spec, i));
 	}
 }

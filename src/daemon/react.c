@@ -76,7 +76,8 @@ static void report_inaction(const Turn *turn, const char *obstacle, const char *
 }
 
 static bool is_held_by(const Turn *turn, const Hold *hold) {
-	AUTO_FREE char *reason = hold->reason(turn->service, &turn->service->unit);
+	const Situation now = { turn->service, &turn->service->unit, &turn->facts->surroundings };
+	AUTO_FREE char *reason = hold->reason(&now);
 
 	if (reason)
 		report_inaction(turn, hold->name, reason);
@@ -192,12 +193,14 @@ static bool is_read_by_a_rule(const ServiceSpec *spec, size_t check) {
 static void report_health_change(Service *service, const Findings *findings, size_t position) {
 	const ServiceCheck *entry = &service->spec->checks.items[position];
 	const CheckResult *result = &findings->items[position].result;
-	bool fails = result->status == CHECK_NOT_OK || result->status == CHECK_REFUSED;
+	Observation observation = check_observe(&entry->check, result);
+	bool fails = observation == OBSERVED_FAILING;
 	bool reported = strings_contains(&service->failing_reported, entry->check.name);
 
 	if (entry->section != SECTION_CHECKS || !check_is_required(&entry->check))
 		return;
-	if (!(reported ? result->status == CHECK_OK : fails) || is_read_by_a_rule(service->spec, position))
+	if (!(reported ? observation == OBSERVED_HEALTHY : fails) ||
+	    is_read_by_a_rule(service->spec, position))
 		return;
 
 	if (fails)
@@ -219,6 +222,18 @@ static Turn turn_of(Service *service, const Facts *facts, size_t position) {
 	const Rule *rule = &service->spec->rules.items[position];
 	return (Turn){ service, facts, rule, &service->record.rules.items[position],
 		       findings_judge(&facts->findings, rule) };
+}
+
+bool service_may_react(const ServiceSpec *spec, const Findings *findings) {
+	for (size_t i = 0; i < spec->checks.count; i++)
+		if (spec->checks.items[i].section == SECTION_CHECKS &&
+		    check_observe(&spec->checks.items[i].check, &findings->items[i].result) ==
+			    OBSERVED_FAILING)
+			return true;
+	FOR_EACH (rule, spec->rules)
+		if (rule->type != RULE_GUARD && findings_judge(findings, rule).truth == TRUTH_TRUE)
+			return true;
+	return false;
 }
 
 void service_react(Service *service, const Facts *facts, CycleKind kind) {

@@ -11,6 +11,7 @@
 #include "build-info.h"
 #include "daemon/bus/server.h"
 #include "daemon/instance.h"
+#include "daemon/own-strays.h"
 #include "daemon/reload.h"
 #include "daemon/verbs.h"
 #include "init/init.h"
@@ -78,6 +79,9 @@ static int supervise(const LoadOptions *options, Generation **first) {
 		 (*first)->services.count == 1 ? "" : "s");
 	manager = manager_new(options, *first);
 	generation_unref(MOVE(*first));
+	/* No worker exists before the loop runs. */
+	if (manager->site.backend && manager->generation->settings.engine.reap_own_strays)
+		reap_own_strays(manager, manager->site.backend->type);
 
 	r = bus_server_new(manager, serves_the_system(options, manager->generation), &server, &error);
 	if (r < 0) {

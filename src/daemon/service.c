@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "daemon/cycle.h"
 #include "daemon/event-log.h"
+#include "daemon/inquest.h"
 #include "daemon/publish.h"
 #include "daemon/task.h"
 
@@ -29,6 +30,9 @@ bool service_set_paused(Service *service, bool paused, ChangeSource source) {
 		return false;
 
 	*pause = (Switch){ paused, source, clock_wall() };
+	/* Whoever resumes a stopped service wants its rules to apply, also after the next daemon start. */
+	if (source == CHANGED_BY_CLI && !paused)
+		service->record.accounted_until = clock_now();
 	cycle_abandon(service);
 	service->observed = false;
 	findings_forget(&service->findings);
@@ -42,7 +46,7 @@ bool service_set_paused(Service *service, bool paused, ChangeSource source) {
 void service_reconcile(Service *service) {
 	const UnitState *unit = &service->unit;
 
-	if (!service->spec || service->task || service->manager->stopping)
+	if (!service->spec || service->task || service->inquest || service->manager->stopping)
 		return;
 	if (service->record.intent.action != ACTION_NONE) {
 		task_resume_interrupted(service);
@@ -64,15 +68,23 @@ static void on_unit_changed(const UnitState *state, void *userdata) {
 	Service *service = userdata;
 	const UnitState *known = &service->unit;
 	bool moved = !service->unit_heard || !streq(state->active_state, known->active_state) ||
-		     state->main_pid != known->main_pid;
+		     state->main_pid != known->main_pid || (known->has_job && !state->has_job);
+	bool has_other_process = state->main_pid != known->main_pid || state->status != UNIT_ACTIVE;
+
+	if (!unit_is_same_run(state, known))
+		findings_expire(&service->findings);
 
 	service->unit_heard = true;
 	unit_state_assign(&service->unit, state);
-	principal_follow(&service->principal, state->main_pid);
+	if (has_other_process)
+		principal_follow(&service->principal, state->main_pid);
 	if (moved)
 		service->process_found = service->exact_process_found = false;
 
 	service_publish(service, 0);
+	if (state->news != NEWS_NONE)
+		inquest_open(service, state->news);
+	inquest_follow_cause(service);
 	service_reconcile(service);
 	if (moved)
 		cycle_request(service, CYCLE_EXTRA);
@@ -90,12 +102,17 @@ static void on_lock_poll(void *userdata) {
 	service_publish_locks(userdata);
 }
 
+static void on_tidy_up(void *userdata) {
+	inquest_follow_cause(userdata);
+}
+
 Service *service_new(Manager *manager, ServiceRecord *record) {
 	Service *service = NEW(Service);
 
 	service->manager = manager;
 	service->record = MOVE(*record);
 	service->lock_poll = timer_new(on_lock_poll, service);
+	service->tidy_up = timer_new(on_tidy_up, service);
 	principal_init(&service->principal, on_principal_exit, service);
 	cycle_init(service);
 	return service;
@@ -103,6 +120,8 @@ Service *service_new(Manager *manager, ServiceRecord *record) {
 
 static void forget_unit(Service *service) {
 	pending_cancel(&service->unit_watch);
+	pending_cancel(&service->inquest);
+	pending_cancel(&service->cause_watch);
 	principal_follow(&service->principal, 0);
 	unit_state_clear(&service->unit);
 	service->unit_heard = false;
@@ -114,6 +133,7 @@ void service_free(Service *service) {
 	forget_unit(service);
 	list_remove(&service->link);
 	timer_free(service->lock_poll);
+	timer_free(service->tidy_up);
 	findings_clear(&service->findings);
 	strings_clear(&service->failing_reported);
 	service_record_clear(&service->record);
@@ -136,6 +156,7 @@ static void carry_findings(Service *service, const ServiceSpec *spec) {
 	AUTO(findings_clear) Findings old = service->findings;
 
 	service->findings = findings_new(spec);
+	service->findings.n_reloads = old.n_reloads;
 	for (size_t i = 0; i < spec->checks.count; i++) {
 		for (size_t j = 0; j < old.count; j++) {
 			const ServiceCheck *now = &spec->checks.items[i];

@@ -51,6 +51,10 @@ struct Service {
 	bool exact_process_found;
 	Strings failing_reported; /* checks whose failure has had its event */
 
+	Pending *inquest;     /* into a stop that was not ours */
+	Pending *cause_watch; /* on the record's `awaited_unit` */
+	Timer *tidy_up;
+
 	Cycle cycle;
 	struct Task *task; /* the operation that holds the lock, or that a rule has begun */
 	Action action;     /* of that operation */

@@ -13,6 +13,10 @@ typedef struct Task {
 	Operation *operation;
 	Action action;
 	bool resumes;
+	bool cascades;
+	bool follows; /* it is a target of another service's cascade */
+	Caller caller;
+	CascadeResults cascade;
 	Event event; /* what all its events have in common */
 	char *rule;
 	char *check;
@@ -30,6 +34,7 @@ static void task_free(Task *task) {
 	free(task->cause);
 	free(task->bus_name);
 	strings_clear(&task->alerts);
+	cascade_results_clear(&task->cascade);
 	free(task);
 }
 
@@ -61,21 +66,43 @@ static void take_charge(void *userdata) {
 	service_publish(service, CHANGED_OPERATION);
 }
 
-static char *object(const UnitState *unit, void *userdata) {
+/* A reload during the preflight may have withdrawn the mandate. */
+static bool has_mandate(const Task *task) {
+	const ServiceSpec *spec = task->service->spec;
+
+	if (task->follows)
+		return !spec->dry_run;
+	FOR_EACH (rule, spec->rules)
+		if (streq(rule->name, task->rule) && rule->action == task->action && !rule->dry_run)
+			return true;
+	return false;
+}
+
+static char *object(const UnitState *unit, const Surroundings *surroundings, void *userdata) {
 	Task *task = userdata;
 	const Service *service = task->service;
-	char *reason = NULL;
+	const Situation now = { service, unit, surroundings };
 
+	if (!service->spec || !has_mandate(task))
+		return xformat("rule %s no longer calls for it", task->rule);
+
+	/* A cascade ignores a pause, but no automatic action undoes an administrator's stop. */
+	char *reason = !task->follows || service_is_stopped_by_hand(service) ? pause_hold.reason(&now) : NULL;
 	for (const Hold *hold = holds; hold->name && !reason; hold++)
-		reason = hold->reason(service, unit);
-	if (reason)
-		return reason;
+		reason = hold->reason(&now);
+	return reason ?: panic_hold.reason(&now);
+}
 
-	/* A reload during the preflight may have withdrawn the mandate. */
-	FOR_EACH (rule, service->spec->rules)
-		if (streq(rule->name, task->rule) && rule->action == task->action && !rule->dry_run)
-			return panic_hold.reason(service, unit);
-	return xformat("rule %s no longer calls for it", task->rule);
+static Pending *start_cascade(CascadeDoneFn done, void *token, void *userdata) {
+	Task *task = userdata;
+	const CascadeOrder order = { task->service, task->action, task->rule,
+				     task->rule ? NULL : &task->caller, &task->cascade };
+
+	return cascade_start(&order, done, token);
+}
+
+static bool starts(Action action) {
+	return action == ACTION_START || action == ACTION_RESTART || action == ACTION_REPAIR;
 }
 
 static void on_acting(void *userdata) {
@@ -84,12 +111,14 @@ static void on_acting(void *userdata) {
 
 	FOR_EACH (alert, task->alerts)
 		event_log(task->service->manager, event_of(task, EVENT_ALERT), "%s", *alert);
+	/* Now rather than at the end, by when someone may have stopped it again. */
+	if (starts(task->action) && service_is_stopped_by_hand(task->service))
+		service_set_paused(task->service, false, CHANGED_BY_DAEMON);
 	/* So that the reason stands above the init system's own lines about the stop. */
 	if (task->cause)
 		service_log(task->service, LOG_NOTICE, "beginning a %s: %s", action, task->cause);
 	else
-		service_log(task->service, LOG_INFO, "beginning a %s for user %u", action,
-			    task->event.caller_uid);
+		service_log(task->service, LOG_INFO, "beginning a %s for user %u", action, task->caller.uid);
 }
 
 static void on_overdue(const char *message, void *userdata) {
@@ -117,10 +146,9 @@ static void keep_preflight_results(Service *service, const Outcome *outcome) {
 
 static void follow_up(Service *service, const Task *task, const Outcome *outcome) {
 	keep_preflight_results(service, outcome);
-	if (outcome->acted) {
-		/* A cached result would speak of the process that was there before. */
-		FOR_EACH (finding, service->findings)
-			finding->age = INT32_MAX;
+	service->findings.n_reloads += task->action == ACTION_RELOAD && outcome->status == STATUS_OK;
+	if (outcome->acted && task->action != ACTION_REAP) {
+		findings_expire(&service->findings);
 		service_restart_windows(service);
 		service_save(service);
 	}
@@ -128,9 +156,6 @@ static void follow_up(Service *service, const Task *task, const Outcome *outcome
 	/* Even a stop that left orphans was meant to last, so no rule may undo it. */
 	if (task->action == ACTION_STOP && !task->rule && outcome->left_stopped && !service->record.pause.on)
 		service_set_paused(service, true, CHANGED_BY_CLI_STOP);
-	if ((task->action == ACTION_START || task->action == ACTION_RESTART) && outcome->acted &&
-	    service_is_stopped_by_hand(service))
-		service_set_paused(service, false, CHANGED_BY_DAEMON);
 
 	/* Never an extra cycle: a rule without a window would ask again at once, and be refused again. */
 	if (outcome->acted || service->cycle.wanted)
@@ -144,7 +169,8 @@ static void on_finished(const Outcome *outcome, void *userdata) {
 	log_outcome(task, outcome);
 	/* One try only. Cut short by another shutdown, though, it is for the next daemon again. */
 	if (task->resumes && !outcome->acted && !service->manager->stopping) {
-		service->record.intent = (Intent){};
+		service->record.accounted_until = clock_now();
+		intent_clear(&service->record.intent);
 		service_save(service);
 	}
 	if (service->task == task) {
@@ -159,7 +185,7 @@ static void on_finished(const Outcome *outcome, void *userdata) {
 
 	NOTIFY_OBSERVER(service->manager, operation_finished, service, outcome);
 	if (task->done)
-		task->done(outcome, task->userdata);
+		task->done(outcome, &task->cascade, task->userdata);
 	task_free(task);
 }
 
@@ -180,6 +206,7 @@ static void run(Task *task, const UnitState *judged_on) {
 		.step = on_step,
 		.locked = take_charge,
 		.objection = object,
+		.cascade = start_cascade,
 		.acting = on_acting,
 		.overdue = on_overdue,
 		.finished = on_finished,
@@ -194,6 +221,7 @@ static void run(Task *task, const UnitState *judged_on) {
 		.record = &service->record,
 		.findings = &service->findings,
 		.judged_on = judged_on,
+		.cascades = task->cascades && service->spec->also_apply.count > 0,
 		.resumes = task->resumes,
 		.observer = &observer,
 		.userdata = task,
@@ -201,11 +229,27 @@ static void run(Task *task, const UnitState *judged_on) {
 	task->operation = operation_start(&request);
 }
 
-Pending *task_start(Service *service, Action action, const Caller *caller, TaskDoneFn done, void *userdata) {
+Pending *task_start(Service *service, Action action, const Caller *caller, bool cascade, TaskDoneFn done,
+		    void *userdata) {
 	Task *task = task_new(service, action);
 
 	task->event = event_by((Event){}, caller);
+	task->caller.uid = caller->uid;
+	task->cascades = cascade;
 	task->bus_name = xstrdup(caller->bus_name);
+	task->done = done;
+	task->userdata = userdata;
+	run(task, NULL);
+	return &task->pending;
+}
+
+Pending *task_follow(Service *service, const CascadeOrder *order, TaskDoneFn done, void *userdata) {
+	Task *task = task_new(service, order->action);
+
+	task->event = event_by((Event){}, order->caller);
+	task->follows = true;
+	task->rule = xstrdup(order->rule);
+	task->cause = xformat("it is under also_apply of %s", order->origin->record.name);
 	task->done = done;
 	task->userdata = userdata;
 	run(task, NULL);
@@ -218,6 +262,7 @@ void task_remediate(Service *service, const Remedy *remedy) {
 	task->rule = xstrdup(remedy->rule);
 	task->check = xstrdup(remedy->check);
 	task->cause = xstrdup(remedy->cause);
+	task->cascades = true;
 	task->alerts = strings_copy(remedy->alerts);
 	/* Before it has the lock, so that no further cycle asks for the same. */
 	take_charge(task);
@@ -241,7 +286,7 @@ void task_report_interrupted(Service *service) {
 	intent->reported = true;
 	/* After a boot, what runs is the init system's decision. */
 	if (service->record.from_earlier_boot)
-		*intent = (Intent){};
+		intent_clear(intent);
 	service_save(service);
 }
 
@@ -252,7 +297,7 @@ void task_resume_interrupted(Service *service) {
 	if (!unit->answered || unit->has_job || unit->in_transition)
 		return;
 
-	if (unit_is_down(unit) && (intent.action == ACTION_RESTART || intent.action == ACTION_START)) {
+	if (starts(intent.action) && !intent.started && (unit_is_down(unit) || intent.dependents.count > 0)) {
 		Task *task = task_new(service, ACTION_START);
 		task->resumes = true;
 		task->cause =
@@ -262,7 +307,9 @@ void task_resume_interrupted(Service *service) {
 		return;
 	}
 
-	service->record.intent = (Intent){};
+	if (intent.action == ACTION_STOP)
+		service->record.accounted_until = clock_now();
+	intent_clear(&service->record.intent);
 	service_save(service);
 	if (unit_is_down(unit) && intent.action == ACTION_STOP && !intent.automatic &&
 	    !service->record.pause.on)

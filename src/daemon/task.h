@@ -2,12 +2,15 @@
 
 /* An operation as the daemon runs it: who wanted it, its one result event, and what it means afterwards. */
 
-#include "daemon/service.h"
+#include "daemon/cascade.h"
 
-typedef void (*TaskDoneFn)(const Outcome *outcome, void *userdata);
+typedef void (*TaskDoneFn)(const Outcome *outcome, const CascadeResults *cascade, void *userdata);
 
 /* For a person. Cancelling the handle leaves the operation running. `done` may be NULL. */
-Pending *task_start(Service *service, Action action, const Caller *caller, TaskDoneFn done, void *userdata);
+Pending *task_start(Service *service, Action action, const Caller *caller, bool cascade, TaskDoneFn done,
+		    void *userdata);
+/* The same for one target of a cascade. */
+Pending *task_follow(Service *service, const CascadeOrder *order, TaskDoneFn done, void *userdata);
 
 /* Copied by task_remediate(). */
 typedef struct Remedy {

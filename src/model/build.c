@@ -36,7 +36,8 @@ static const Field policy_fields[] = {
 };
 
 static const Field restart_policy_fields[] = {
-	{ FIELD(RestartPolicy, mode, choice), .choices = restart_mode_names, .doc = "Stop, clear up and start; or one restart by the init system." },
+	{ FIELD(RestartPolicy, mode, choice), .choices = restart_mode_names,
+	  .doc = "Stop, clear up and start; or one restart by the init system." },
 	{},
 };
 
@@ -57,8 +58,10 @@ static const Field spec_fields[] = {
 	{ FIELD_NESTED(ServiceSpec, stop_policy, stop_policy_fields), .doc = "What a stop waits for." },
 	{ FIELD_NESTED(ServiceSpec, restart_policy, restart_policy_fields), .doc = "How it is restarted." },
 	{ FIELD_NESTED(ServiceSpec, reap, reap_fields), .doc = "Authorises `sermoctl reap --apply`." },
-	{ FIELD(ServiceSpec, allow_dependencies, boolean), .doc = "A stop may take the unit's dependents with it." },
-	{ FIELD(ServiceSpec, also_apply, strings), .doc = "Services that are started, stopped and restarted with it." },
+	{ FIELD(ServiceSpec, allow_dependencies, boolean),
+	  .doc = "A stop may take the unit's dependents with it." },
+	{ FIELD(ServiceSpec, also_apply, strings),
+	  .doc = "Services that are started, stopped and restarted with it." },
 	{ FIELD(ServiceSpec, start_grace, delay), .doc = "No automatic action for this long after a start." },
 	{ FIELD(ServiceSpec, maintenance, maintenance), .doc = "No automatic action within these windows." },
 	{ FIELD_ELSEWHERE("also_service"), .doc = "Units that start before it and stop after it." },
@@ -98,7 +101,8 @@ static const Field build_fields[] = {
 	{ FIELD(Build, rule_window, rule_window), .doc = "The window of a rule that has none of its own." },
 	{ FIELD(Build, clear_window, for_window),
 	  .doc = "How long an alert must be false to end; by default 5m." },
-	{ FIELD(Build, restart_on_stale_binary, boolean), .doc = "Restart it, rather than only alert, when its program is replaced." },
+	{ FIELD(Build, restart_on_stale_binary, boolean),
+	  .doc = "Restart it, rather than only alert, when its program is replaced." },
 	{},
 };
 
@@ -150,7 +154,8 @@ static void complete_settings(Build *build, const Node *document) {
 	spec->interval = MAX(spec->interval ?: engine->interval, INTERVAL_MIN);
 
 	const StopPolicy *stop = &spec->stop_policy;
-	usec_t waits = stop->graceful_timeout + stop->term_timeout + stop->kill_timeout + spec->postflight_timeout + spec->settle;
+	usec_t waits = stop->graceful_timeout + stop->term_timeout + stop->kill_timeout +
+		       spec->postflight_timeout + spec->settle;
 	spec->operation_timeout = MAX(engine->operation_timeout, waits + OPERATION_MARGIN);
 }
 

@@ -54,7 +54,8 @@ size_t build_check(Build *build, const Node *node, const char *name, CheckSectio
 	check_parse(build->parser, node, name, &entry->check);
 	entry->check.timeout = entry->check.timeout ?: build->settings->engine.default_timeout;
 	if (entry->check.type && entry->check.type->internal && section != SECTION_INLINE)
-		parser_error(build->parser, node_get(node, "type"), "this is a condition for a rule, not a type of check");
+		parser_error(build->parser, node_get(node, "type"),
+			     "this is a condition for a rule, not a type of check");
 	refuse_idle_keys(build, node, section);
 	refuse_lock_directory(build, node, &entry->check);
 	return build->spec->checks.count - 1;

@@ -144,7 +144,8 @@ size_t build_change_probe(Build *build, const Node *path, bool settled) {
 
 	build_put(build, parameters, "path", path);
 	if (settled) {
-		AUTO_FREE char *interval = xformat("%" PRIi64 "us", build->settings->engine.artifact_interval);
+		AUTO_FREE char *interval =
+			xformat("%" PRIi64 "us", build->settings->engine.artifact_interval);
 		build_put_text(build, parameters, "interval", interval);
 		build_put_text(build, parameters, "quiet", CHANGE_QUIET);
 	}
@@ -155,7 +156,8 @@ size_t build_change_probe(Build *build, const Node *path, bool settled) {
 
 static void build_changed(Build *build, const Node *operand, Condition *condition) {
 	static const Field fields[] = {
-		{ FIELD(FileTest, path, node), .required = true, .doc = "The path to compare with its baseline." },
+		{ FIELD(FileTest, path, node), .required = true,
+		  .doc = "The path to compare with its baseline." },
 		{ FIELD_LATER("app") },
 		{ FIELD_LATER("level") },
 		{ FIELD_LATER("library") },

@@ -15,7 +15,9 @@ typedef struct OnChange {
 } OnChange;
 
 static const Field message_fields[] = {
-	{ FIELD(Messages, path, string), .fallback = "${change.path} has changed, so the service is restarted", .doc = "The alert for a changed path." },
+	{ FIELD(Messages, path, string),
+	  .fallback = "${change.path} has changed, so the service is restarted",
+	  .doc = "The alert for a changed path." },
 	{ FIELD_LATER("app") },
 	{ FIELD_LATER("library") },
 	{},
@@ -23,7 +25,8 @@ static const Field message_fields[] = {
 
 static const Field change_fields[] = {
 	{ FIELD(OnChange, paths, paths), .doc = "The files to watch." },
-	{ FIELD(OnChange, config, boolean), .fallback = "true", .doc = "False turns the rules for `paths` off." },
+	{ FIELD(OnChange, config, boolean), .fallback = "true",
+	  .doc = "False turns the rules for `paths` off." },
 	{},
 };
 
@@ -50,7 +53,8 @@ static Node *text_of(Build *build, const Node *origin, const char *key, const ch
 }
 
 /* Either of `alert` and `action` may be NULL. */
-static void add_rule(Build *build, const Node *origin, const char *name, Node *condition, const char *alert, const char *action) {
+static void add_rule(Build *build, const Node *origin, const char *name, Node *condition, const char *alert,
+		     const char *action) {
 	Node *rule = text_of(build, origin, "type", action ? "remediation" : "alert");
 	Node *actions = node_new(build->scratch, NODE_LIST, origin->at);
 
@@ -65,10 +69,12 @@ static void add_rule(Build *build, const Node *origin, const char *name, Node *c
 	build_rule(build, rule, name);
 }
 
-static void add_change_rules(Build *build, const Node *node, const OnChange *settings, const char *prefix, const char *action) {
+static void add_change_rules(Build *build, const Node *node, const OnChange *settings, const char *prefix,
+			     const char *action) {
 	for (size_t i = 0; settings->config && i < settings->paths.count; i++) {
 		AUTO_FREE char *name = xformat("%s-%zu", prefix, i + 1);
-		Node *condition = map_of(build, node, "changed", text_of(build, node, "path", settings->paths.items[i]));
+		Node *condition = map_of(build, node, "changed",
+					 text_of(build, node, "path", settings->paths.items[i]));
 		add_rule(build, node, name, condition, settings->messages.path, action);
 	}
 }
@@ -78,7 +84,9 @@ void build_change_rules(Build *build, const Node *document) {
 	const Node *reload = node_get(document, "reload_on_change");
 	OnChange on_restart = {};
 	OnChange on_reload = {};
-	const FieldSet restart_sets[] = { { change_fields, &on_restart }, { restart_fields, &on_restart }, {} };
+	const FieldSet restart_sets[] = { { change_fields, &on_restart },
+					  { restart_fields, &on_restart },
+					  {} };
 
 	if (restart && fields_parse_sets(build->parser, restart, restart_sets))
 		add_change_rules(build, restart, &on_restart, "restart-on-change-config", "restart");
@@ -96,7 +104,8 @@ static void add_shown_check(Build *build, const Node *document, const char *name
 
 	build_put_text(build, check, "reports", "state");
 	if (taken >= 0)
-		parser_error(build->parser, build->check_nodes.items[taken], "Sermo adds a check of this name itself; choose another");
+		parser_error(build->parser, build->check_nodes.items[taken],
+			     "Sermo adds a check of this name itself; choose another");
 	else
 		build_check(build, check, name, SECTION_CHECKS);
 }

@@ -20,7 +20,8 @@ static void parse_days(Parser *parser, const Node *node, const Field *field, voi
 	FOR_EACH (name, names) {
 		int day = table_index(day_names, *name);
 		if (day < 0)
-			parser_error(parser, node, "expected mon, tue, wed, thu, fri, sat or sun; found '%s'", *name);
+			parser_error(parser, node, "expected mon, tue, wed, thu, fri, sat or sun; found '%s'",
+				     *name);
 		else
 			*(unsigned *)target |= 1U << day;
 	}
@@ -54,7 +55,10 @@ static void parse_timezone(Parser *parser, const Node *node, const Field *field,
 	if (node->text[0] != '/' && !strstr(node->text, ".."))
 		read_file(path, 4, &start);
 	if (!streq(start.data, "TZif"))
-		parser_error(parser, node, "unknown time zone '%s'; expected a name such as Europe/Berlin, from the package tzdata", node_shown(node));
+		parser_error(parser, node,
+			     "unknown time zone '%s'; expected a name such as Europe/Berlin, from the "
+			     "package tzdata",
+			     node_shown(node));
 }
 
 const FieldType field_type_days = { "days of the week", parse_days };
@@ -64,7 +68,8 @@ const FieldType field_type_timezone = { "time zone", parse_timezone };
 static const Field window_fields[] = {
 	{ FIELD(MaintenanceWindow, days, days), .doc = "The days on which it opens; by default all." },
 	{ FIELD(MaintenanceWindow, from, time_of_day), .required = true, .doc = "When it opens." },
-	{ FIELD(MaintenanceWindow, to, time_of_day), .required = true, .doc = "When it closes; on the next day unless after `from`." },
+	{ FIELD(MaintenanceWindow, to, time_of_day), .required = true,
+	  .doc = "When it closes; on the next day unless after `from`." },
 	{ FIELD(MaintenanceWindow, timezone, timezone), .doc = "By default the host's." },
 	{},
 };

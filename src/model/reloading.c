@@ -29,7 +29,8 @@ static const Field fields[] = {
 	{ FIELD(Draft, command, node), .doc = "A program that makes it reload." },
 	{ FIELD(Draft, env, node), .doc = "Variables for that program." },
 	{ FIELD(Draft, signal, string), .doc = "A signal for its main process." },
-	{ FIELD(Draft, when, choice), .choices = when_names, .doc = "`always` prefers this to the unit's own reload." },
+	{ FIELD(Draft, when, choice), .choices = when_names,
+	  .doc = "`always` prefers this to the unit's own reload." },
 	{},
 };
 
@@ -41,7 +42,9 @@ static void build_signal(Build *build, const Node *node, const char *written) {
 			continue;
 		build->spec->reload.signal = signals[i].number;
 		if (signals[i].terminates && !identity_is_strict(&build->spec->identity))
-			parser_error(build->parser, node, "this signal can end a process, so it needs a selector with 'exe' and 'user' under 'processes'");
+			parser_error(build->parser, node,
+				     "this signal can end a process, so it needs a selector with 'exe' and "
+				     "'user' under 'processes'");
 		return;
 	}
 	parser_error(build->parser, node, "expected one of HUP, INT, QUIT, USR1, USR2, TERM, WINCH, CONT");

@@ -165,7 +165,8 @@ static void judge_evidence(Build *build, const Node *node, const Rule *rule) {
 		/* A reload for another file must not make it forget that this one calls for a restart. */
 		entry->outlasts_reload |= rule->action == ACTION_RESTART;
 		if (type->is_host_wide && type->is_host_wide(entry->check.config))
-			parser_error(build->parser, node, "a remediation cannot rest on a metric of the whole host; use an alert");
+			parser_error(build->parser, node,
+				     "a remediation cannot rest on a metric of the whole host; use an alert");
 	}
 }
 

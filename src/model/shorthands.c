@@ -21,7 +21,8 @@ static Strings build_path_check(Build *build, const Node *node, const char *name
 
 	if (node->kind != NODE_MAP)
 		build_put(build, check, "path", node);
-	if (!fields_parse(build->parser, check, path_fields, &shorthand) || build_find_check(build, name, SECTION_CHECKS) >= 0)
+	if (!fields_parse(build->parser, check, path_fields, &shorthand) ||
+	    build_find_check(build, name, SECTION_CHECKS) >= 0)
 		return shorthand.path;
 
 	build_put_text(build, check, "type", type);
@@ -32,7 +33,8 @@ static Strings build_path_check(Build *build, const Node *node, const char *name
 }
 
 static void build_pidfile(Build *build, const Node *node, const char *name) {
-	Pidfile pidfile = { arena_strdup(build->parser->arena, node->key), build_path_check(build, node, name, "pidfile") };
+	Pidfile pidfile = { arena_strdup(build->parser->arena, node->key),
+			    build_path_check(build, node, name, "pidfile") };
 	*ARENA_PUSH(build->parser->arena, build->spec->identity.pidfiles) = pidfile;
 }
 
@@ -40,6 +42,11 @@ void build_path_shorthand(Build *build, const Node *node) {
 	/* Null takes back what a profile said. */
 	if (!node || node->kind == NODE_NULL)
 		return;
+
+	const Node *watch = node_get(node_get(node->parent, "watches"), node->key);
+	if (watch)
+		parser_error(build->parser, watch, "there is already a check of this name, from the key '%s'",
+			     node->key);
 	if (streq(node->key, "pidfile"))
 		build_pidfile(build, node, node->key);
 	else
@@ -63,7 +70,9 @@ void build_role_pidfiles(Build *build, const Node *document) {
 	NODE_FOR_EACH (member, pidfiles) {
 		AUTO_FREE char *name = xformat("pidfile-%s", member->key);
 		if (!has_strict_role(&build->spec->identity, member->key))
-			parser_error(build->parser, member, "needs a selector of this name under 'processes', with 'exe' and 'user'");
+			parser_error(
+				build->parser, member,
+				"needs a selector of this name under 'processes', with 'exe' and 'user'");
 		build_pidfile(build, member, name);
 	}
 }

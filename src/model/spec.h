@@ -25,9 +25,9 @@ typedef struct ServiceCheck {
 	Check check;
 	CheckSection section;
 	Positions requires;
-	Positions skipped_by;  /* the probes of its `skip_when_changed` */
-	bool keeps_baseline;   /* a `changed` probe, which must be sampled before anything asks for it */
-	bool outlasts_reload;  /* only a start renews that baseline */
+	Positions skipped_by; /* the probes of its `skip_when_changed` */
+	bool keeps_baseline;  /* a `changed` probe, which must be sampled before anything asks for it */
+	bool outlasts_reload; /* only a start renews that baseline */
 } ServiceCheck;
 
 typedef struct ServiceChecks {

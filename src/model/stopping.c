@@ -5,7 +5,8 @@
 #include "model/build.h"
 
 /* A mistake in a pattern, or a link planted in a tree, can then cost no lasting data. */
-static const char *const scratch_roots[] = { "/run", "/tmp", "/var/tmp", "/dev/shm", "/var/cache", "/var/spool" };
+static const char *const scratch_roots[] = { "/run",     "/tmp",       "/var/tmp",
+					     "/dev/shm", "/var/cache", "/var/spool" };
 
 DECLARE_FIELD_TYPE(force_kill, ForceKill);
 DECLARE_FIELD_TYPE(sweep_paths, SweepPaths);
@@ -38,13 +39,16 @@ static const char *judge_deletion(Parser *parser, const Node *node, const char *
 	else if (recursive && is_glob)
 		parser_error(parser, node, "a recursive path cannot be a glob");
 	else if ((recursive || is_glob) && !lies_in_scratch_space(path))
-		parser_error(parser, node, "a glob or a tree is deleted only beneath /run, /tmp, /var/tmp, /dev/shm, /var/cache or /var/spool");
+		parser_error(parser, node,
+			     "a glob or a tree is deleted only beneath /run, /tmp, /var/tmp, /dev/shm, "
+			     "/var/cache or /var/spool");
 	return arena_strdup(parser->arena, path ?: written);
 }
 
 static void parse_sweep_path(Parser *parser, const Node *node, SweepPaths *paths) {
 	static const Field fields[] = {
-		{ FIELD(SweepPath, path, path), .required = true, .doc = "A file, an empty directory or a glob." },
+		{ FIELD(SweepPath, path, path), .required = true,
+		  .doc = "A file, an empty directory or a glob." },
 		{ FIELD(SweepPath, recursive, boolean), .doc = "Delete the whole tree." },
 		{},
 	};
@@ -73,11 +77,15 @@ const FieldType field_type_force_kill = { "true, false or auto", parse_force_kil
 const FieldType field_type_sweep_paths = { "list of paths", parse_sweep_paths };
 
 const Field stop_policy_fields[] = {
-	{ FIELD(StopPolicy, graceful_timeout, duration), .fallback = "30s", .doc = "How long processes may outlive the init system's stop." },
-	{ FIELD(StopPolicy, term_timeout, duration), .fallback = "15s", .doc = "How long to wait after SIGTERM." },
-	{ FIELD(StopPolicy, kill_timeout, duration), .fallback = "5s", .doc = "How long to wait after SIGKILL." },
+	{ FIELD(StopPolicy, graceful_timeout, duration), .fallback = "30s",
+	  .doc = "How long processes may outlive the init system's stop." },
+	{ FIELD(StopPolicy, term_timeout, duration), .fallback = "15s",
+	  .doc = "How long to wait after SIGTERM." },
+	{ FIELD(StopPolicy, kill_timeout, duration), .fallback = "5s",
+	  .doc = "How long to wait after SIGKILL." },
 	{ FIELD(StopPolicy, force_kill, force_kill), .doc = "Whether Sermo may signal what a stop leaves." },
-	{ FIELD_NESTED(StopPolicy, kill_only_if, kill_selector_fields), .doc = "Which processes that covers." },
+	{ FIELD_NESTED(StopPolicy, kill_only_if, kill_selector_fields),
+	  .doc = "Which processes that covers." },
 	{ FIELD(StopPolicy, pidfile_absent, boolean), .doc = "Warn of a pidfile that outlives a stop." },
 	{ FIELD(StopPolicy, files_absent, strings), .doc = "Warn of these too; globs are allowed." },
 	{ FIELD(StopPolicy, clean_after_stop, boolean), .doc = "Delete those leftovers, and clean_on_stop." },
@@ -86,7 +94,8 @@ const Field stop_policy_fields[] = {
 };
 
 const Field reap_fields[] = {
-	{ FIELD_NAMED_NESTED("kill_only_if", KillAuthority, only_if, kill_selector_fields), .required = true, .doc = "The strays that a reap may signal." },
+	{ FIELD_NAMED_NESTED("kill_only_if", KillAuthority, only_if, kill_selector_fields), .required = true,
+	  .doc = "The strays that a reap may signal." },
 	{},
 };
 
@@ -95,14 +104,21 @@ void build_stop_policy(Build *build, const Node *node) {
 	bool has_selector = node_get(node, "kill_only_if");
 
 	if (policy->force_kill == FORCE_KILL_ALWAYS && !has_selector)
-		parser_error(build->parser, node_get(node, "force_kill"), "true needs kill_only_if, with 'users' and 'exe_any': a name never justifies a kill");
+		parser_error(
+			build->parser, node_get(node, "force_kill"),
+			"true needs kill_only_if, with 'users' and 'exe_any': a name never justifies a kill");
 	if (policy->force_kill != FORCE_KILL_NEVER)
-		policy->authority = (KillAuthority){ .only_if = policy->kill_only_if, .strict_selectors = !has_selector && policy->force_kill == FORCE_KILL_AUTO };
+		policy->authority =
+			(KillAuthority){ .only_if = policy->kill_only_if,
+					 .strict_selectors =
+						 !has_selector && policy->force_kill == FORCE_KILL_AUTO };
 
 	FOR_EACH (path, policy->files_absent) {
 		if (**path != '/')
-			parser_error(build->parser, node_get(node, "files_absent"), "expected absolute paths");
+			parser_error(build->parser, node_get(node, "files_absent"),
+				     "expected absolute paths");
 		else if (policy->clean_after_stop)
-			*path = (char *)judge_deletion(build->parser, node_get(node, "files_absent"), *path, false);
+			*path = (char *)judge_deletion(build->parser, node_get(node, "files_absent"), *path,
+						       false);
 	}
 }

@@ -48,15 +48,7 @@ Pending *census_start(Pool *pool, const char *service, const Discovery *discover
 	Census *census = NEW(Census);
 
 	discovery_encode(discovery, &payload);
-	const JobRequest request = {
-		.kind = &census_job,
-		.privilege = PRIVILEGE_HOST,
-		.payload = &payload,
-		.timeout = CENSUS_TIMEOUT,
-		.key = hash_text(service, hash_text(census_job.name, 0)),
-		/* So that an operation gets a worker even when hung checks hold nearly all of them. */
-		.pace = PACE_PROMPT,
-	};
+	const JobRequest request = job_request_for_daemon(&census_job, &payload, CENSUS_TIMEOUT, service);
 	*census = (Census){ .pending.cancel = cancel, .done = done, .userdata = userdata };
 	census->job = pool_submit(pool, &request, on_job_done, census);
 	return &census->pending;

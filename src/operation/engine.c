@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "operation/step.h"
 
+#define WARNINGS_MAX 32
+
 const char *const status_names[] = {
 	[STATUS_FAILED] = "failed",
 	[STATUS_OK] = "ok",
@@ -33,6 +35,16 @@ Next pass(Operation *operation, const char *format, ...) {
 	replace_string(&operation->message, xvformat(format, arguments));
 	va_end(arguments);
 	return NEXT_STEP;
+}
+
+void operation_warn(Operation *operation, const char *format, ...) {
+	va_list arguments;
+
+	if (operation->warnings.count >= WARNINGS_MAX)
+		return;
+	va_start(arguments, format);
+	strings_take(&operation->warnings, xvformat(format, arguments));
+	va_end(arguments);
 }
 
 static void on_pause_over(void *userdata) {
@@ -68,6 +80,12 @@ static void operation_free(Operation *operation) {
 	free(operation->failure);
 	free(operation->message);
 	free(operation->output);
+	victims_clear(&operation->victims);
+	strings_clear(&operation->candidates);
+	strings_clear(&operation->dependents);
+	free(operation->cascade_failure);
+	free(operation->refusal);
+	strings_clear(&operation->warnings);
 	findings_clear(&operation->checks);
 	locks_clear(&operation->locks);
 	roster_clear(&operation->residuals);
@@ -83,6 +101,8 @@ static char *describe_success(const Operation *operation) {
 
 	if (operation->request.action == ACTION_STOP)
 		return xformat(unit_is_down(before) ? "%s was already stopped" : "%s is stopped", unit);
+	if (operation->request.action == ACTION_REAP)
+		return xformat("%s has no strays%s", unit, operation->victims.count > 0 ? " left" : "");
 	if (operation->request.action == ACTION_RELOAD)
 		return xformat("%s was reloaded", unit);
 
@@ -96,10 +116,26 @@ static char *describe_success(const Operation *operation) {
 	return buffer_take(&text);
 }
 
+static char *describe(const Operation *operation, bool left_stopped) {
+	AUTO_FREE char *verdict = xstrdup(operation->refusal) ?: describe_success(operation);
+	AUTO_FREE char *dependents = strings_join(&operation->dependents, ", ");
+	Buffer text = {};
+
+	buffer_puts(&text, verdict);
+	if (operation->refusal && left_stopped)
+		buffer_printf(&text, "; %s is left stopped%s%s", operation->request.spec->unit,
+			      *dependents ? ", and with it " : "", dependents);
+	if (operation->cascade_failure)
+		buffer_printf(&text, "; also_apply went wrong for %s", operation->cascade_failure);
+	FOR_EACH (warning, operation->warnings)
+		buffer_printf(&text, "; %s", *warning);
+	return buffer_take(&text);
+}
+
 /* Cut short by our own shutdown, an operation may leave a stop running or a start undone. */
 static bool leaves_work(const Operation *operation) {
 	return operation->cancelled && operation->status == STATUS_FAILED &&
-	       operation->stage >= STAGE_STOPPING;
+	       operation->stage >= STAGE_STOPPING && !operation->request.record->intent.started;
 }
 
 static void settle_record(Operation *operation) {
@@ -107,10 +143,14 @@ static void settle_record(Operation *operation) {
 
 	if (operation->stage == STAGE_GATES)
 		return;
+	/* Unless the stop was ours, it has yet to be judged. */
+	if (operation->stage == STAGE_STOPPED ||
+	    (operation->stage > STAGE_STOPPED && !request->record->intent.started))
+		request->record->accounted_until = clock_now();
 	if (leaves_work(operation))
 		request->record->intent.reported = true;
 	else
-		request->record->intent = (Intent){};
+		intent_clear(&request->record->intent);
 	if (request->site->store)
 		store_save_service(request->site->store, request->record, NULL, NULL);
 }
@@ -123,11 +163,9 @@ static void finish(Operation *operation) {
 			     unit_is_down(&operation->facts.unit));
 
 	pending_cancel(&operation->pending);
-	if (operation->status == STATUS_OK)
-		replace_string(&operation->message, describe_success(operation));
-	else if (left_stopped)
-		replace_string(&operation->message,
-			       xformat("%s; %s is left stopped", operation->message, request->spec->unit));
+	if (!operation->refusal)
+		operation->status = operation->cascade_failure ? STATUS_FAILED : STATUS_OK;
+	replace_string(&operation->message, describe(operation, left_stopped));
 
 	settle_record(operation);
 	if (operation->holds_lock)
@@ -145,6 +183,7 @@ static void finish(Operation *operation) {
 		.checks = &operation->checks,
 		.locks = &operation->locks,
 		.residuals = &operation->residuals,
+		.warnings = &operation->warnings,
 	};
 	request->observer->finished(&outcome, request->userdata);
 	operation_free(operation);
@@ -154,7 +193,14 @@ static void interrupt(Operation *operation, const char *how) {
 	refuse(operation, STATUS_FAILED, "operation %s during %s", how,
 	       operation->step->phase ?: operation->step->name);
 	report(operation, STEP_FAILED);
+	if (!operation->refusal)
+		operation->refusal = MOVE(operation->message);
 	finish(operation);
+}
+
+static void next_step(Operation *operation) {
+	operation->step++;
+	operation->cursor = 0;
 }
 
 static void judge(void *userdata) {
@@ -167,15 +213,13 @@ static void judge(void *userdata) {
 		return;
 	case NEXT_END:
 		report(operation, MOVE(operation->undecided) ? STEP_UNKNOWN : STEP_FAILED);
-		if (operation_is_real(operation)) {
-			finish(operation);
-			return;
-		}
-		operation->step++;
+		if (operation_is_real(operation))
+			operation->refusal = MOVE(operation->message);
+		next_step(operation);
 		break;
 	case NEXT_STEP:
 		report(operation, STEP_OK);
-		operation->step++;
+		next_step(operation);
 		break;
 	case NEXT_REPEAT:
 		report(operation, STEP_OK);
@@ -189,8 +233,14 @@ static void gather(Operation *operation) {
 	const FactsRequest request = {
 		.site = operation->request.site,
 		.spec = operation->request.spec,
-		.unit = step->needs_unit,
-		.processes = step->needs_processes,
+		.surroundings =
+			(step->needs & NEEDS_SURROUNDINGS) && operation->request.mode == MODE_AUTOMATIC,
+		.unit = step->needs & (NEEDS_UNIT | NEEDS_PROCESSES),
+		.processes = step->needs & NEEDS_PROCESSES,
+		.confirm = step->needs & NEEDS_PROCESSES,
+		.authority = operation->request.action == ACTION_REAP
+				     ? &operation->request.spec->reap
+				     : &operation->request.spec->stop_policy.authority,
 		.goals = operation->request.mode == MODE_RECOLLECTION ? 0 : step->goals,
 		.action = operation->request.action,
 		.with_details = true,
@@ -226,22 +276,23 @@ static void on_job_end(JobEnd end, const char *why, void *userdata) {
 	operation_acted(operation, end == JOB_FAILED ? why : NULL);
 }
 
-void operation_run_job(Operation *operation, JobVerb verb) {
+void operation_run_job(Operation *operation, const char *unit, JobVerb verb) {
 	Backend *backend = operation->request.site->backend;
-	operation->pending =
-		backend->type->run_job(backend, operation->request.spec->unit, verb, on_job_end, operation);
+	operation->pending = backend->type->run_job(backend, unit, verb, on_job_end, operation);
 }
 
 static bool applies(const Operation *operation, const Step *step) {
+	if (operation->refusal &&
+	    !(step->despite_failure && operation->stage > STAGE_COMMITTED && !operation->cancelled))
+		return false;
 	return (step->actions & ACTION_BIT(operation->request.action)) &&
 	       (step->is_gate || operation_is_real(operation)) && (!step->wanted || step->wanted(operation));
 }
 
 static void begin_step(Operation *operation) {
 	while (operation->step->name && !applies(operation, operation->step))
-		operation->step++;
+		next_step(operation);
 	if (!operation->step->name) {
-		operation->status = STATUS_OK;
 		finish(operation);
 		return;
 	}
@@ -298,6 +349,9 @@ Operation *operation_start(const OperationRequest *request) {
 	operation->request.judged_on = NULL;
 	FOR_EACH (handle, request->record->residuals)
 		*PUSH(operation->remembered) = *handle;
+
+	if (request->resumes)
+		operation->dependents = strings_copy(&request->record->intent.dependents);
 
 	timer_set(operation->deadline_timer, operation->deadline);
 	operation_pause(operation, 0, begin_step);

@@ -40,6 +40,7 @@ typedef struct Outcome {
 	const Findings *checks; /* the preflight or verify checks that ran last */
 	const Locks *locks;     /* that blocked it */
 	const Roster *residuals;
+	const Strings *warnings; /* they are also part of the message */
 } Outcome;
 
 typedef enum StepState {
@@ -56,13 +57,17 @@ typedef struct StepReport {
 	const char *message; /* may be NULL */
 } StepReport;
 
+typedef void (*CascadeDoneFn)(const char *failure, void *token);
+
 /* Only `finished` is required. */
 typedef struct OperationObserver {
 	void (*step)(const StepReport *report, void *userdata);
 	/* It holds the operation lock from now on. */
 	void (*locked)(void *userdata);
 	/* Asked of an automatic action just before it acts: why it must not after all, or NULL. */
-	char *(*objection)(const UnitState *unit, void *userdata);
+	char *(*objection)(const UnitState *unit, const Surroundings *surroundings, void *userdata);
+	/* Applies the action to the other services, if the request `cascades`. */
+	Pending *(*cascade)(CascadeDoneFn done, void *token, void *userdata);
 	/* Every gate has passed, and the first job is about to be queued. */
 	void (*acting)(void *userdata);
 	/* A job of the init system has outlasted the deadline. The operation waits on. */
@@ -79,7 +84,8 @@ typedef struct OperationRequest {
 	const ServiceSpec *spec;
 	ServiceRecord *record;      /* must outlive it */
 	const Findings *findings;   /* the latest, in the spec's order */
-	const UnitState *judged_on; /* for an automatic action: the unit that its rule saw */
+	const UnitState *judged_on; /* the unit as a rule saw it; may be NULL */
+	bool cascades;
 	bool resumes; /* a start that finishes an interrupted restart, so none of its processes may be left */
 	const OperationObserver *observer;
 	void *userdata;

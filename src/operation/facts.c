@@ -16,6 +16,7 @@ typedef struct Gathering {
 static bool ask_next(Gathering *gathering);
 
 void facts_clear(Facts *facts) {
+	facts->surroundings = (Surroundings){};
 	unit_state_clear(&facts->unit);
 	findings_clear(&facts->findings);
 	roster_clear(&facts->roster);
@@ -56,6 +57,23 @@ static void set_roster(Facts *facts, Roster *roster, const char *failure) {
 	replace_string(&facts->roster_failure, xstrdup(failure));
 }
 
+static void on_confirmation(const UnitState *state, void *userdata) {
+	Gathering *gathering = userdata;
+	const UnitState *earlier = &gathering->facts->unit;
+
+	if (!unit_is_same_run(state, earlier) || state->has_job != earlier->has_job ||
+	    state->main_pid != earlier->main_pid)
+		set_roster(gathering->facts, NULL, "the unit was changing while they were read");
+	on_unit(state, gathering);
+}
+
+static void on_surroundings(const Surroundings *surroundings, void *userdata) {
+	Gathering *gathering = userdata;
+
+	gathering->facts->surroundings = *surroundings;
+	proceed(gathering);
+}
+
 static void on_census(Roster *roster, const char *failure, void *userdata) {
 	Gathering *gathering = userdata;
 
@@ -73,14 +91,13 @@ static Pending *ask_for_processes(Gathering *gathering) {
 		set_roster(gathering->facts, NULL, "the init system does not answer");
 		return NULL;
 	}
-	const Discovery discovery = {
-		.identity = &request->spec->identity,
-		.main_pid = unit->main_pid,
-		.cgroup = unit->cgroup ?: request->former_cgroup,
-		.under_systemd = backend && streq(backend->type->name, "systemd"),
-		.remembered = request->remembered ? *request->remembered : (ProcessHandles){},
-		.with_details = request->with_details,
-	};
+	Discovery discovery = site_discovery(request->site, &request->spec->identity, unit);
+	discovery.cgroup = unit->cgroup ?: request->former_cgroup;
+	discovery.with_details = request->with_details;
+	if (request->remembered)
+		discovery.remembered = *request->remembered;
+	if (request->authority)
+		discovery.authority = *request->authority;
 	return census_start(request->site->pool, request->spec->name, &discovery, on_census, gathering);
 }
 
@@ -89,10 +106,16 @@ static bool ask_next(Gathering *gathering) {
 	FactsRequest *request = &gathering->request;
 	Backend *backend = request->site->backend;
 
-	if (MOVE(request->unit) && backend)
+	if (MOVE(request->surroundings))
+		gathering->waiting =
+			surroundings_look(request->site, request->spec, on_surroundings, gathering);
+	if (!gathering->waiting && MOVE(request->unit) && backend)
 		gathering->waiting = backend->type->query(backend, request->spec->unit, on_unit, gathering);
 	if (!gathering->waiting && MOVE(request->processes))
 		gathering->waiting = ask_for_processes(gathering);
+	if (!gathering->waiting && MOVE(request->confirm) && backend)
+		gathering->waiting =
+			backend->type->query(backend, request->spec->unit, on_confirmation, gathering);
 	if (!gathering->waiting && request->goals) {
 		const SurveyRequest survey = {
 			.site = request->site,

@@ -2,10 +2,12 @@
 
 /* Gathers what a decision about a service needs: its unit's state, its processes, its checks. */
 
+#include "operation/surroundings.h"
 #include "operation/survey.h"
 #include "process/roster.h"
 
 typedef struct Facts {
+	Surroundings surroundings;
 	UnitState unit;
 	Findings findings;
 	Roster roster;
@@ -18,13 +20,17 @@ void facts_clear(Facts *facts);
 typedef struct FactsRequest {
 	const Site *site;
 	const ServiceSpec *spec;
+	bool surroundings;
 	bool unit; /* else the one in the facts serves */
 	bool processes;
+	/* Reads the unit once more after its processes. If it has moved meanwhile, they are in doubt. */
+	bool confirm;
 	unsigned goals; /* of a survey; 0 for none */
 	Action action;
 
 	bool with_details;
-	const char *former_cgroup; /* for when the init system no longer names one */
+	const KillAuthority *authority; /* may be NULL */
+	const char *former_cgroup;      /* for when the init system no longer names one */
 	const ProcessHandles *remembered;
 } FactsRequest;
 

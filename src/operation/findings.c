@@ -5,7 +5,7 @@ Findings findings_new(const ServiceSpec *spec) {
 }
 
 Findings findings_copy(const Findings *findings) {
-	Findings copy = { xcalloc(findings->count, sizeof(Finding)), findings->count };
+	Findings copy = { xcalloc(findings->count, sizeof(Finding)), findings->count, findings->n_reloads };
 
 	for (size_t i = 0; i < copy.count; i++)
 		finding_assign(&copy.items[i], &findings->items[i]);
@@ -14,6 +14,8 @@ Findings findings_copy(const Findings *findings) {
 
 void findings_clear(Findings *findings) {
 	findings_forget(findings);
+	FOR_EACH (finding, *findings)
+		buffer_clear(&finding->memory);
 	free(findings->items);
 	*findings = (Findings){};
 }
@@ -22,6 +24,9 @@ void finding_assign(Finding *target, const Finding *source) {
 	target->known = source->known;
 	target->pace = source->pace;
 	target->age = source->age;
+	buffer_truncate(&target->memory, 0);
+	if (source->memory.size > 0)
+		buffer_append(&target->memory, source->memory.data, source->memory.size);
 	check_result_assign(&target->result, &source->result);
 }
 
@@ -34,6 +39,11 @@ void finding_forget(Finding *finding) {
 void findings_forget(Findings *findings) {
 	FOR_EACH (finding, *findings)
 		finding_forget(finding);
+}
+
+void findings_expire(Findings *findings) {
+	FOR_EACH (finding, *findings)
+		finding->age = INT32_MAX;
 }
 
 ssize_t findings_first_blocker(const Findings *findings, const ServiceSpec *spec, CheckSection section) {

@@ -7,14 +7,16 @@
 
 typedef struct Finding {
 	bool known;
-	Pace pace;   /* outlasts the result */
-	int64_t age; /* in cycles, for a check with an interval of its own */
+	Pace pace;     /* outlasts the result */
+	int64_t age;   /* in cycles, for a check with an interval of its own */
+	Buffer memory; /* the check's baseline; it too outlasts the result */
 	CheckResult result;
 } Finding;
 
 typedef struct Findings {
 	Finding *items;
 	size_t count;
+	uint64_t n_reloads; /* of the service, each of which renews some baselines */
 } Findings;
 
 /* With nothing known. */
@@ -26,6 +28,8 @@ DEFINE_AUTO_CLEAR(Findings, findings_clear)
 void finding_assign(Finding *target, const Finding *source);
 void finding_forget(Finding *finding);
 void findings_forget(Findings *findings);
+/* The results stay, but none serves from the cache any more. */
+void findings_expire(Findings *findings);
 
 /* The first preflight check, or verify check under `checks`, that is neither optional nor OK; or -1. */
 ssize_t findings_first_blocker(const Findings *findings, const ServiceSpec *spec, CheckSection section);

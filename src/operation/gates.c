@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "operation/step.h"
 
-#define MUTEX_RETRY (10 * MSEC)
+#define RETRY_DELAY (10 * MSEC)
+#define CENSUS_TRIES 3
 #define STORE_TIMEOUT (5 * SECOND)
 
 static bool stops(Action action) {
@@ -18,8 +19,11 @@ static Next judge_reloadable(Operation *operation, const char *state) {
 	if (unit->status != UNIT_ACTIVE)
 		return refuse(operation, STATUS_FAILED, "%s is %s, so there is nothing to reload; start it",
 			      name, state);
-	if (!unit->can_reload)
-		return refuse(operation, STATUS_FAILED, "%s has no way to reload; restart it instead", name);
+	if (!unit->can_reload && !operation->request.spec->reload.command &&
+	    !operation->request.spec->reload.signal)
+		return refuse(operation, STATUS_FAILED,
+			      "%s has no way to reload; restart it, or give it a 'reload' command or signal",
+			      name);
 	return pass(operation, "%s is %s", name, state);
 }
 
@@ -39,7 +43,7 @@ Next judge_usable(Operation *operation) {
 	if (!unit->answered || (!unit->loaded && !(action == ACTION_STOP && unit->status == UNIT_ACTIVE)))
 		return refuse(operation, STATUS_FAILED, "%s is %s", spec->unit, state);
 	if (unit_is_umbrella(unit)) {
-		AUTO_FREE char *instances = strings_join(&unit->consists_of, ", ");
+		AUTO_FREE char *instances = strings_join(&unit->relations[RELATION_CONSISTS_OF], ", ");
 		return refuse(operation, STATUS_FAILED,
 			      "%s runs nothing itself and only groups %s; supervise one of those", spec->unit,
 			      instances);
@@ -47,7 +51,15 @@ Next judge_usable(Operation *operation) {
 	if (stops(action) && unit->has_job)
 		return refuse(operation, STATUS_BLOCKED,
 			      "%s is %s and has a job pending, which a stop would cancel", spec->unit, state);
-	if (action == ACTION_RELOAD)
+	/* What the init system runs for a start or a reload would look like a stray. */
+	if (action == ACTION_REAP && (unit->has_job || unit->in_transition))
+		return refuse(operation, STATUS_BLOCKED, "%s is %s; try again when it has come to rest",
+			      spec->unit, state);
+	if (action == ACTION_REPAIR && !unit_is_down(unit))
+		return refuse(operation, STATUS_FAILED,
+			      "%s is %s; only a failed or inactive unit can be repaired", spec->unit, state);
+	/* Only at the last look, since a lock or a guard is the earlier reason to give. */
+	if (action == ACTION_RELOAD && operation->holds_lock)
 		return judge_reloadable(operation, state);
 	return pass(operation, "%s is %s", spec->unit, state);
 }
@@ -63,7 +75,7 @@ Next judge_operation_lock(Operation *operation) {
 
 	int r = operation_lock_take(request->site->runtime, request->spec->name, &error);
 	if (r == -EAGAIN)
-		return look_again(operation, MUTEX_RETRY);
+		return look_again(operation, RETRY_DELAY);
 	if (r < 0)
 		return refuse(operation, r == -EEXIST ? STATUS_BLOCKED : STATUS_FAILED, "%s", error.message);
 
@@ -145,11 +157,43 @@ static bool has_known_residual(const Roster *roster, const ProcessHandles *resid
 	return false;
 }
 
+static Next judge_strays(Operation *operation) {
+	Roster *roster = &operation->facts.roster;
+
+	keep_strays(roster);
+	unit_state_assign(&operation->before, &operation->facts.unit);
+	operation->has_leftovers = roster->count > 0;
+	if (roster->count == 0 || has_killable(roster))
+		return pass(operation, "%zu stray", roster->count);
+
+	AUTO_FREE char *list = roster_describe(roster);
+	operation->residuals = MOVE(*roster);
+	return refuse(operation, STATUS_BLOCKED, "reap.kill_only_if authorises none of its strays: %s", list);
+}
+
+/* What is running although the unit is down, or since an earlier stop, must be gone before a start. */
+static Next judge_survivors(Operation *operation) {
+	const OperationRequest *request = &operation->request;
+	const Roster *roster = &operation->facts.roster;
+	bool restarts = request->action == ACTION_RESTART || request->resumes;
+	bool are_residuals = unit_is_down(&operation->facts.unit) && roster->count > 0;
+
+	if (restarts && are_residuals && has_killable(roster))
+		operation->has_leftovers = true;
+	else if (has_known_residual(roster, &request->record->residuals))
+		return refuse_orphans(operation, "still running from an earlier stop");
+	else if ((restarts || request->action == ACTION_REPAIR) && are_residuals)
+		return refuse_orphans(operation, "still running though the unit is down");
+	return NEXT_STEP;
+}
+
 Next judge_processes(Operation *operation) {
 	const OperationRequest *request = &operation->request;
 	const UnitState *unit = &operation->facts.unit;
 	Roster *roster = &operation->facts.roster;
 
+	if (operation->facts.roster_failure && unit->answered && ++operation->cursor < CENSUS_TRIES)
+		return look_again(operation, RETRY_DELAY);
 	if (operation->facts.roster_failure)
 		return refuse(operation, STATUS_FAILED, "its processes cannot be identified: %s",
 			      operation->facts.roster_failure);
@@ -159,13 +203,14 @@ Next judge_processes(Operation *operation) {
 			operation, STATUS_BLOCKED,
 			"%s is active, but none of its processes fits the exe and user under 'processes'",
 			request->spec->unit);
+	FOR_EACH (warning, roster->warnings)
+		operation_warn(operation, "%s", *warning);
 
 	roster_drop_delegated(roster);
-	if (request->action != ACTION_STOP && has_known_residual(roster, &request->record->residuals))
-		return refuse_orphans(operation, "still running from an earlier stop");
-	if ((request->action == ACTION_RESTART || request->resumes) && unit_is_down(unit) &&
-	    roster->count > 0)
-		return refuse_orphans(operation, "still running though the unit is down");
+	if (request->action == ACTION_REAP)
+		return judge_strays(operation);
+	if (request->action != ACTION_STOP && judge_survivors(operation) == NEXT_END)
+		return NEXT_END;
 
 	/* A child that loses its parent and leaves the control group can be found no other way. */
 	operation->remembered.count = 0;
@@ -187,12 +232,13 @@ Next judge_moment(Operation *operation) {
 	if (!operation->before.answered)
 		unit_state_assign(&operation->before, unit);
 	if (!unit_is_same_run(unit, &operation->before) ||
-	    (request->mode == MODE_AUTOMATIC && !unit_is_same_run(unit, &operation->judged_on)))
+	    (operation->judged_on.answered && !unit_is_same_run(unit, &operation->judged_on)))
 		return refuse(operation, STATUS_BLOCKED, "%s was started or stopped meanwhile, and is now %s",
 			      request->spec->unit, state);
 
 	AUTO_FREE char *objection = request->mode == MODE_AUTOMATIC
-					    ? request->observer->objection(unit, request->userdata)
+					    ? request->observer->objection(
+						      unit, &operation->facts.surroundings, request->userdata)
 					    : NULL;
 	return objection ? refuse(operation, STATUS_BLOCKED, "%s", objection) : NEXT_STEP;
 }
@@ -212,10 +258,10 @@ void store_intent(Operation *operation) {
 	Store *store = request->site->store;
 
 	operation->stage = STAGE_COMMITTED;
-	request->record->intent = (Intent){ .action = request->resumes ? ACTION_RESTART : request->action,
+	intent_clear(&request->record->intent);
+	request->record->intent = (Intent){ .dependents = strings_copy(&operation->dependents),
+					    .action = request->resumes ? ACTION_RESTART : request->action,
 					    .automatic = request->mode == MODE_AUTOMATIC };
-	if (request->action != ACTION_STOP && request->action != ACTION_RELOAD)
-		request->record->residuals.count = 0;
 	if (request->mode == MODE_AUTOMATIC)
 		policy_charge(&request->spec->policy, &request->record->policy, clock_now());
 

@@ -7,8 +7,12 @@ sources = files(
   'gates.c',
   'lock-file.c',
   'locks.c',
+  'neighbours.c',
+  'signals.c',
   'start.c',
   'steps.c',
   'stop.c',
+  'surroundings.c',
   'survey.c',
+  'sweep.c',
 )

@@ -2,6 +2,7 @@
 
 #include "base/quantity.h"
 #include "base/text.h"
+#include "check/run.h"
 #include "operation/step.h"
 
 #define VERIFY_POLL (500 * MSEC)
@@ -12,11 +13,66 @@ bool unit_needs_start(const Operation *operation) {
 
 void queue_start(Operation *operation) {
 	operation->stage = STAGE_STARTING;
-	operation_run_job(operation, JOB_START);
+	operation_run_job(operation, operation->request.spec->unit, JOB_START);
+}
+
+/* A unit that is down has nothing to restart, and is started as any other, with its dependencies. */
+bool is_native_restart(const Operation *operation) {
+	return operation->request.action == ACTION_RESTART &&
+	       operation->request.spec->restart_policy.mode == RESTART_NATIVE &&
+	       !unit_is_down(&operation->before);
+}
+
+void queue_restart(Operation *operation) {
+	const ServiceSpec *spec = operation->request.spec;
+
+	operation->stage = STAGE_STARTING;
+	operation_run_job(operation, spec->unit,
+			  spec->allow_dependencies ? JOB_RESTART_WITH_DEPENDENTS : JOB_RESTART);
+}
+
+/* From here on, a daemon that finds the unit down must not take that for our unfinished work. */
+Next note_started(Operation *operation) {
+	const OperationRequest *request = &operation->request;
+
+	request->record->intent.started = true;
+	request->record->accounted_until = clock_now();
+	request->record->residuals.count = 0;
+	strings_clear(&operation->dependents);
+	if (request->site->store)
+		store_save_service(request->site->store, request->record, NULL, NULL);
+	return NEXT_STEP;
+}
+
+bool reloads_by_unit(const Operation *operation) {
+	return operation->before.can_reload && !operation->request.spec->reload.always;
+}
+
+bool reloads_by_command(const Operation *operation) {
+	return !reloads_by_unit(operation) && operation->request.spec->reload.command;
+}
+
+bool reloads_by_signal(const Operation *operation) {
+	return !reloads_by_unit(operation) && operation->request.spec->reload.signal;
+}
+
+static void on_command_done(CheckResult *result, Pace pace, void *userdata) {
+	Operation *operation = userdata;
+
+	replace_string(&operation->output, xstrdup(result->output));
+	operation_acted(operation, result->status == CHECK_OK ? NULL : result->message);
+}
+
+void run_reload_command(Operation *operation) {
+	const OperationRequest *request = &operation->request;
+	const CheckContext context = { .service = request->spec->name };
+
+	operation->pending = check_submit(request->site->pool, request->spec->reload.command, &context,
+					  PACE_UNKNOWN, on_command_done, operation);
 }
 
 void queue_reload(Operation *operation) {
-	operation_run_job(operation, JOB_RELOAD);
+	operation_run_job(operation, operation->request.spec->unit, JOB_RELOAD);
 }
 
 /* The job's own result proves nothing: an unmet Condition, for one, also ends as "done". */

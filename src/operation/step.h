@@ -11,6 +11,12 @@ typedef enum Next {
 	NEXT_END,    /* only refuse() returns this */
 } Next;
 
+enum {
+	NEEDS_SURROUNDINGS = 1 << 0, /* of an automatic action only */
+	NEEDS_UNIT = 1 << 1,
+	NEEDS_PROCESSES = 1 << 2, /* and with them the unit, before and after */
+};
+
 /* A step acts, then gathers facts, then judges; any of the three may be missing. */
 typedef struct Step {
 	const char *name;
@@ -18,12 +24,12 @@ typedef struct Step {
 	const char *phase; /* completes "timed out during …"; by default its name */
 	ActionSet actions;
 	bool (*wanted)(const Operation *operation);
-	bool is_gate; /* it changes nothing, so a rehearsal takes it too */
+	bool is_gate;         /* it changes nothing, so a rehearsal takes it too */
+	bool despite_failure; /* it is taken even after the action has gone wrong */
 	/* Starts something and stores its handle in `pending`; its callback calls operation_acted(). */
 	void (*act)(Operation *operation);
 	bool is_job; /* the init system's timeouts govern what it starts, not ours */
-	bool needs_unit;
-	bool needs_processes;
+	unsigned needs;
 	unsigned goals;
 	Next (*judge)(Operation *operation);
 } Step;
@@ -40,10 +46,22 @@ typedef enum Stage {
 	STAGE_STARTING, /* the start job is queued, or someone else has brought the unit up */
 } Stage;
 
+/* A process that was chosen for SIGTERM. No other gets SIGKILL. */
+typedef struct Victim {
+	ProcessHandle handle;
+	int pidfd;
+} Victim;
+
+typedef struct Victims {
+	Victim *items;
+	size_t count;
+} Victims;
+
 struct Operation {
 	OperationRequest request; /* without `findings` and `judged_on`, which it does not own */
 	const Step *step;
 	usec_t step_began; /* or its action ended */
+	size_t cursor;     /* the step's own count, from 0 */
 	Pending *pending;
 	Timer *pause;
 	void (*after_pause)(Operation *operation);
@@ -63,7 +81,16 @@ struct Operation {
 	char started_invocation[33];
 	char *failure; /* of the last action; NULL if it went well */
 
+	bool has_leftovers; /* some of which may be signalled */
+	Victims victims;
+	bool delivery_failed;
+	Strings candidates; /* units that a step still has to ask about */
+	Strings dependents; /* active units that the stop takes down */
+	char *cascade_failure;
+
 	Status status;
+	char *refusal; /* why it ends badly */
+	Strings warnings;
 	char *message; /* of the step that was judged last */
 	bool undecided;
 	const char *failed_check;
@@ -80,6 +107,8 @@ void operation_pause(Operation *operation, usec_t duration, void (*then)(Operati
 Next refuse(Operation *operation, Status status, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Passes, with a remark for whoever is watching. */
 Next pass(Operation *operation, const char *format, ...) PRINTF_LIKE(2, 3);
+/* For the result: something that went amiss without ending the operation, or a signal that was sent. */
+void operation_warn(Operation *operation, const char *format, ...) PRINTF_LIKE(2, 3);
 Next look_again(Operation *operation, usec_t pause);
 
 static inline bool operation_is_real(const Operation *operation) {
@@ -109,11 +138,49 @@ void queue_stop(Operation *operation);
 Next judge_stop(Operation *operation);
 bool has_stopped(const Operation *operation);
 Next judge_residuals(Operation *operation);
+Next judge_reactivation(Operation *operation);
+Next all_gone(Operation *operation);
 Next refuse_orphans(Operation *operation, const char *when);
 bool unit_needs_reset(const Operation *operation);
 void queue_reset(Operation *operation);
+bool needs_cleaning(const Operation *operation);
+void sweep_after_stop(Operation *operation);
+Next judge_cleaning(Operation *operation);
+void sweep_for_repair(Operation *operation);
+Next judge_repair(Operation *operation);
+
+/* signals.c */
+void victims_clear(Victims *victims);
+void keep_strays(Roster *roster);
+bool has_killable(const Roster *roster);
+bool has_leftovers(const Operation *operation);
+Next judge_term(Operation *operation);
+Next judge_kill(Operation *operation);
+Next judge_reload_signal(Operation *operation);
+
+/* neighbours.c */
+void note_dependents(Operation *operation);
+void note_activators(Operation *operation);
+bool has_dependent_to_start(const Operation *operation);
+void queue_dependent_start(Operation *operation);
+Next judge_dependent_start(Operation *operation);
+bool has_companion_to_start(const Operation *operation);
+void queue_companion_start(Operation *operation);
+Next judge_companion_start(Operation *operation);
+bool has_companion_to_stop(const Operation *operation);
+void queue_companion_stop(Operation *operation);
+Next judge_companion_stop(Operation *operation);
+bool cascades(const Operation *operation);
+void run_cascade(Operation *operation);
 
 /* start.c */
+bool is_native_restart(const Operation *operation);
+void queue_restart(Operation *operation);
+Next note_started(Operation *operation);
+bool reloads_by_unit(const Operation *operation);
+bool reloads_by_command(const Operation *operation);
+bool reloads_by_signal(const Operation *operation);
+void run_reload_command(Operation *operation);
 bool unit_needs_start(const Operation *operation);
 void queue_start(Operation *operation);
 void queue_reload(Operation *operation);
@@ -123,5 +190,5 @@ Next judge_postflight(Operation *operation);
 bool needs_settling(const Operation *operation);
 Next judge_settled(Operation *operation);
 
-/* Queues a job on the service's own unit, as a step's action. */
-void operation_run_job(Operation *operation, JobVerb verb);
+/* Queues a job, as a step's action. */
+void operation_run_job(Operation *operation, const char *unit, JobVerb verb);

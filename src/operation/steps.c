@@ -6,50 +6,96 @@
 #define STOP ACTION_BIT(ACTION_STOP)
 #define RESTART ACTION_BIT(ACTION_RESTART)
 #define RELOAD ACTION_BIT(ACTION_RELOAD)
-#define ALL (START | STOP | RESTART | RELOAD)
+#define REPAIR ACTION_BIT(ACTION_REPAIR)
+#define REAP ACTION_BIT(ACTION_REAP)
+#define STARTS (START | RESTART | REPAIR)
+#define ALL (STARTS | STOP | RELOAD | REAP)
 
 /* clang-format off */
 const Step operation_steps[] = {
 	/* The gates. Nothing is touched until all of them have passed. */
 	{ "unit", "See that the unit can be operated", .actions = ALL, .is_gate = true,
-	  .needs_unit = true, .judge = judge_usable },
+	  .needs = NEEDS_UNIT, .judge = judge_usable },
 	{ "operation", "Take the operation lock", .phase = "locking", .actions = ALL, .is_gate = true,
 	  .judge = judge_operation_lock },
 	{ "locks", "Look for named locks", .actions = ALL, .is_gate = true,
 	  .judge = judge_named_locks },
-	{ "preflight", "Run the preflight checks", .actions = ALL & ~STOP, .wanted = has_preflight, .is_gate = true,
+	{ "preflight", "Run the preflight checks", .actions = STARTS | RELOAD, .wanted = has_preflight, .is_gate = true,
 	  .goals = GOAL_PREFLIGHT, .judge = judge_preflight },
 	{ "guards", "Ask the guards", .actions = ALL, .wanted = has_guards, .is_gate = true,
-	  .needs_unit = true, .goals = GOAL_GUARDS, .judge = judge_guards },
+	  .needs = NEEDS_UNIT, .goals = GOAL_GUARDS, .judge = judge_guards },
+
+	/* A stop reaches the other services first, which can take long enough for a guard to change its mind. */
+	{ "cascade", "Stop the services under also_apply", .actions = STOP, .wanted = cascades,
+	  .act = run_cascade, .is_job = true },
+	{ "guards", .actions = STOP, .wanted = cascades,
+	  .needs = NEEDS_UNIT, .goals = GOAL_GUARDS, .judge = judge_guards },
+
 	{ "processes", "Identify the processes", .phase = "discovery", .actions = ALL & ~RELOAD, .is_gate = true,
-	  .needs_unit = true, .needs_processes = true, .judge = judge_processes },
+	  .needs = NEEDS_PROCESSES, .judge = judge_processes },
+	{ "dependents", .phase = "discovery", .actions = RESTART,
+	  .act = note_dependents },
 
 	/* Those took time, and so does the store: look again before the charge, and again after it. */
 	{ "moment", .phase = "the gates", .actions = ALL,
-	  .needs_unit = true, .judge = judge_moment },
+	  .needs = NEEDS_SURROUNDINGS | NEEDS_UNIT, .judge = judge_moment },
 	{ "intent", .phase = "storing the intent", .actions = ALL,
 	  .act = store_intent, .judge = judge_intent },
 	{ "last-look", .phase = "the gates", .actions = ALL,
-	  .needs_unit = true, .judge = judge_last_look },
+	  .needs = NEEDS_SURROUNDINGS | NEEDS_UNIT, .judge = judge_last_look },
 
-	/* The action. */
+	/* Down, with nothing left. */
 	{ "stop", "Stop the unit", .actions = STOP | RESTART, .wanted = unit_needs_stop,
 	  .act = queue_stop, .is_job = true, .judge = judge_stop },
+	{ "stop-also", "Stop a unit under also_service", .actions = STOP | RESTART, .wanted = has_companion_to_stop,
+	  .act = queue_companion_stop, .is_job = true, .judge = judge_companion_stop },
 	{ "residuals", "Wait for its processes to end", .phase = "the wait for its processes",
 	  .actions = STOP | RESTART, .wanted = has_stopped,
-	  .needs_unit = true, .needs_processes = true, .judge = judge_residuals },
-	{ "reset", .actions = START | STOP | RESTART, .wanted = unit_needs_reset,
+	  .needs = NEEDS_PROCESSES, .judge = judge_residuals },
+	{ "term", "Send SIGTERM to those that may be killed", .phase = "the wait after SIGTERM",
+	  .actions = STOP | RESTART | START | REAP, .wanted = has_leftovers,
+	  .needs = NEEDS_PROCESSES, .judge = judge_term },
+	{ "kill", "Send SIGKILL to those that ignored it", .phase = "the wait after SIGKILL",
+	  .actions = STOP | RESTART | START | REAP, .wanted = has_leftovers,
+	  .needs = NEEDS_PROCESSES, .judge = judge_kill },
+	{ "clean", "Look for leftover files", .phase = "the clean-up", .actions = STOP | RESTART, .wanted = needs_cleaning,
+	  .act = sweep_after_stop, .judge = judge_cleaning },
+	{ "pidfiles", "Remove stale pidfiles", .phase = "the clean-up", .actions = REPAIR,
+	  .act = sweep_for_repair, .judge = judge_repair },
+	{ "reset", .actions = STARTS | STOP, .wanted = unit_needs_reset,
 	  .act = queue_reset },
-	{ "start", "Start the unit", .actions = START | RESTART, .wanted = unit_needs_start,
-	  .act = queue_start, .is_job = true, .needs_unit = true, .needs_processes = true, .judge = judge_up },
-	{ "reload", "Reload the unit", .actions = RELOAD,
-	  .act = queue_reload, .is_job = true, .needs_unit = true, .judge = judge_up },
+	{ "activators", .actions = STOP,
+	  .act = note_activators },
+
+	/* Up. */
+	{ "start-also", "Start a unit under also_service", .actions = STARTS, .wanted = has_companion_to_start,
+	  .act = queue_companion_start, .is_job = true, .judge = judge_companion_start },
+	{ "restart", "Restart the unit", .actions = RESTART, .wanted = is_native_restart,
+	  .act = queue_restart, .is_job = true, .needs = NEEDS_PROCESSES, .judge = judge_up },
+	{ "start", "Start the unit", .actions = STARTS, .wanted = unit_needs_start,
+	  .act = queue_start, .is_job = true, .needs = NEEDS_PROCESSES, .judge = judge_up },
+	{ "start-dependent", "Start a unit that went down with it", .actions = STARTS, .wanted = has_dependent_to_start,
+	  .act = queue_dependent_start, .is_job = true, .judge = judge_dependent_start },
+	{ "started", .actions = STARTS,
+	  .judge = note_started },
+
+	{ "reload", "Reload the unit", .actions = RELOAD, .wanted = reloads_by_unit,
+	  .act = queue_reload, .is_job = true, .needs = NEEDS_UNIT, .judge = judge_up },
+	{ "reload", "Run the reload command", .actions = RELOAD, .wanted = reloads_by_command,
+	  .act = run_reload_command, .needs = NEEDS_UNIT, .judge = judge_up },
+	{ "reload", "Send the reload signal", .actions = RELOAD, .wanted = reloads_by_signal,
+	  .needs = NEEDS_PROCESSES, .judge = judge_reload_signal },
+	{ "reload", .actions = RELOAD, .wanted = reloads_by_signal,
+	  .needs = NEEDS_UNIT, .judge = judge_up },
 
 	/* The proof. */
-	{ "postflight", "Verify that it works", .actions = ALL & ~STOP, .wanted = has_verify,
-	  .needs_unit = true, .goals = GOAL_VERIFY, .judge = judge_postflight },
-	{ "settle", "See that it stays up", .actions = ALL & ~STOP, .wanted = needs_settling,
-	  .needs_unit = true, .judge = judge_settled },
+	{ "postflight", "Verify that it works", .actions = STARTS | RELOAD, .wanted = has_verify,
+	  .needs = NEEDS_UNIT, .goals = GOAL_VERIFY, .judge = judge_postflight },
+	{ "settle", "See that it stays up", .actions = STARTS | RELOAD, .wanted = needs_settling,
+	  .needs = NEEDS_UNIT, .judge = judge_settled },
+
+	{ "cascade", "Go on to the services under also_apply", .actions = START | RESTART, .wanted = cascades,
+	  .despite_failure = true, .act = run_cascade, .is_job = true },
 	{},
 };
 /* clang-format on */

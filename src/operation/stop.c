@@ -3,16 +3,20 @@
 #include "base/quantity.h"
 #include "base/text.h"
 #include "operation/step.h"
+#include "operation/sweep.h"
 
 #define RESIDUAL_POLL (100 * MSEC)
+#define SWEEP_TIMEOUT (30 * SECOND)
 
 bool unit_needs_stop(const Operation *operation) {
-	return operation->request.action == ACTION_STOP || !unit_is_down(&operation->before);
+	return operation->request.action == ACTION_STOP ||
+	       (!unit_is_down(&operation->before) && !is_native_restart(operation));
 }
 
 void queue_stop(Operation *operation) {
 	operation->stage = STAGE_STOPPING;
-	operation_run_job(operation, JOB_STOP);
+	operation_run_job(operation, operation->request.spec->unit,
+			  operation->request.spec->allow_dependencies ? JOB_STOP_WITH_DEPENDENTS : JOB_STOP);
 }
 
 Next judge_stop(Operation *operation) {
@@ -29,11 +33,11 @@ bool has_stopped(const Operation *operation) {
 Next refuse_orphans(Operation *operation, const char *when) {
 	ProcessHandles *stored = &operation->request.record->residuals;
 	AUTO_FREE char *list = roster_describe(&operation->facts.roster);
-	bool starts = operation->request.action != ACTION_STOP;
+	bool starts = operation->request.action != ACTION_STOP && operation->request.action != ACTION_REAP;
 
 	roster_clear(&operation->residuals);
 	operation->residuals = MOVE(operation->facts.roster);
-	if (operation->stage > STAGE_GATES) {
+	if (operation->stage > STAGE_GATES && operation->request.action != ACTION_REAP) {
 		stored->count = 0;
 		FOR_EACH (member, operation->residuals)
 			*PUSH(*stored) = member->process.stat.handle;
@@ -50,18 +54,32 @@ static bool all_from_backend(const Roster *roster) {
 }
 
 /* The unit is up although its stop job has ended: the stop was lost, or a socket or someone started it. */
-static Next judge_reactivation(Operation *operation) {
+Next judge_reactivation(Operation *operation) {
 	const UnitState *unit = &operation->facts.unit;
 	const char *name = operation->request.spec->unit;
 
 	operation->stage = STAGE_STARTING;
-	if (streq(unit->invocation, operation->before.invocation))
+	operation->has_leftovers = false;
+	if (unit->status != UNIT_ACTIVE)
+		return refuse(operation, STATUS_FAILED, "%s is no longer loaded", name);
+	if (operation->before.status == UNIT_ACTIVE && streq(unit->invocation, operation->before.invocation))
 		return refuse(operation, STATUS_FAILED, "%s did not stop", name);
+	if (!all_from_backend(&operation->facts.roster))
+		return refuse_orphans(operation, "the unit was started again beside what its stop had left");
 	if (operation->request.action == ACTION_STOP)
 		return refuse(operation, STATUS_FAILED, "%s stopped, but something has started it again",
 			      name);
 	text_copy(operation->started_invocation, sizeof operation->started_invocation, unit->invocation);
 	return pass(operation, "the init system has already started it again");
+}
+
+Next all_gone(Operation *operation) {
+	operation->has_leftovers = false;
+	if (operation->request.action == ACTION_REAP)
+		return NEXT_STEP;
+	operation->remembered.count = 0;
+	operation->request.record->residuals.count = 0;
+	return NEXT_STEP;
 }
 
 Next judge_residuals(Operation *operation) {
@@ -78,20 +96,57 @@ Next judge_residuals(Operation *operation) {
 	if (operation->facts.roster_failure || unit->in_transition)
 		return look_again(operation, RESIDUAL_POLL);
 
-	if (unit->status == UNIT_ACTIVE && all_from_backend(roster))
+	if (unit->status == UNIT_ACTIVE && (waited_enough || all_from_backend(roster)))
 		return judge_reactivation(operation);
-	if (roster->count == 0) {
-		operation->remembered.count = 0;
-		operation->request.record->residuals.count = 0;
-		return NEXT_STEP;
-	}
+	if (roster->count == 0)
+		return all_gone(operation);
 	if (!waited_enough)
 		return look_again(operation, RESIDUAL_POLL);
 
 	AUTO_FREE char *when = xformat("still running %s after the stop", format_duration(patience).text);
-	if (unit->status == UNIT_ACTIVE)
-		operation->stage = STAGE_STARTING;
-	return refuse_orphans(operation, when);
+	operation->has_leftovers = has_killable(roster);
+	return operation->has_leftovers ? pass(operation, "%zu %s", roster->count, when)
+					: refuse_orphans(operation, when);
+}
+
+static void on_swept(JobResult *job, void *userdata) {
+	AUTO(strings_clear) Strings complaints = wire_get_strings(&job->reply);
+	AUTO_FREE char *text = job->failure ? xformat("the files could not be examined: %s", job->failure)
+					    : strings_join(&complaints, "; ");
+
+	operation_acted(userdata, *text ? text : NULL);
+}
+
+static void sweep(Operation *operation, SweepKind kind) {
+	const OperationRequest *request = &operation->request;
+	AUTO(buffer_clear) Buffer payload = {};
+	JobRequest job = job_request_for_daemon(&sweep_job, &payload, SWEEP_TIMEOUT, request->spec->name);
+
+	sweep_encode(request->spec, &request->generation->settings.paths, kind, &payload);
+	operation->pending = pool_submit(request->site->pool, &job, on_swept, operation);
+}
+
+/* Only after a clean stop: the files of a unit that is up again are in use. */
+bool needs_cleaning(const Operation *operation) {
+	return has_stopped(operation) && sweep_has_work_after_stop(&operation->request.spec->stop_policy);
+}
+
+void sweep_after_stop(Operation *operation) {
+	sweep(operation, SWEEP_AFTER_STOP);
+}
+
+Next judge_cleaning(Operation *operation) {
+	if (operation->failure)
+		operation_warn(operation, "%s", operation->failure);
+	return NEXT_STEP;
+}
+
+void sweep_for_repair(Operation *operation) {
+	sweep(operation, SWEEP_FOR_REPAIR);
+}
+
+Next judge_repair(Operation *operation) {
+	return operation->failure ? refuse(operation, STATUS_FAILED, "%s", operation->failure) : NEXT_STEP;
 }
 
 /* This also lifts the start limit, which is why it happens only inside an attempt that was allowed. */
@@ -100,5 +155,5 @@ bool unit_needs_reset(const Operation *operation) {
 }
 
 void queue_reset(Operation *operation) {
-	operation_run_job(operation, JOB_RESET);
+	operation_run_job(operation, operation->request.spec->unit, JOB_RESET);
 }

@@ -1,5 +1,6 @@
 #include "operation/survey.h"
 
+#include "base/text.h"
 #include "check/run.h"
 
 typedef struct Survey Survey;
@@ -49,7 +50,13 @@ static void on_result(CheckResult *result, Pace pace, void *userdata) {
 	probe->running = NULL;
 	survey->n_running--;
 	finding_forget(finding);
-	*finding = (Finding){ .known = true, .pace = pace, .result = MOVE(*result) };
+	if (result->memory.size > 0) {
+		buffer_clear(&finding->memory);
+		finding->memory = MOVE(result->memory);
+	}
+	finding->known = true;
+	finding->pace = pace;
+	finding->result = MOVE(*result);
 
 	advance(survey);
 	if (survey->n_running == 0)
@@ -58,7 +65,8 @@ static void on_result(CheckResult *result, Pace pace, void *userdata) {
 
 static void run(Survey *survey, size_t position) {
 	const SurveyRequest *request = &survey->request;
-	const Check *check = &request->spec->checks.items[position].check;
+	const ServiceCheck *entry = &request->spec->checks.items[position];
+	const Check *check = &entry->check;
 	Finding *finding = &request->findings->items[position];
 
 	if (check->type->answer) {
@@ -68,10 +76,18 @@ static void run(Survey *survey, size_t position) {
 		return;
 	}
 
+	Discovery discovery = site_discovery(request->site, &request->spec->identity, request->unit);
+	bool can_discover = !request->site->backend || request->unit->answered;
+	discovery.asked_at = survey->asked_at;
+
 	const CheckContext context = {
 		.service = request->spec->name,
 		.asked_at = survey->asked_at,
 		.main_pid = request->unit->main_pid,
+		.discovery = check->type->needs_processes && can_discover ? &discovery : NULL,
+		.memory = &finding->memory,
+		.run = hash_text(request->unit->invocation,
+				 entry->outlasts_reload ? 0 : request->findings->n_reloads),
 	};
 	Probe *probe = &survey->probes[position];
 	probe->survey = survey;
@@ -79,31 +95,42 @@ static void run(Survey *survey, size_t position) {
 	survey->n_running++;
 }
 
-/* Sets the check, or what it waits for, in motion. Returns whether its result is there. */
-static bool want(Survey *survey, size_t position) {
-	const ServiceChecks *checks = &survey->request.spec->checks;
+static bool want(Survey *survey, size_t position);
+
+static void skip(Finding *finding, const char *subject, const char *why) {
+	check_conclude(&finding->result, CHECK_SKIPPED, "skipped, because %s%s", subject, why);
+	finding->known = true;
+}
+
+/* Returns whether the check may run now. It may have been skipped instead. */
+static bool pass_gates(Survey *survey, size_t position) {
+	const ServiceCheck *checks = survey->request.spec->checks.items;
 	Finding *findings = survey->request.findings->items;
 	bool ready = true;
 
-	if (findings[position].known || survey->probes[position].running)
-		return findings[position].known;
-
-	if (survey->request.goals & GOAL_CHECKS) {
-		FOR_EACH (required, checks->items[position].requires) {
-			if (!want(survey, *required)) {
-				ready = false;
-			} else if (findings[*required].result.status != CHECK_OK) {
-				check_conclude(&findings[position].result, CHECK_SKIPPED,
-					       "skipped, because %s is not OK",
-					       checks->items[*required].check.name);
-				findings[position].known = true;
-				return true;
-			}
-		}
+	FOR_EACH (required, checks[position].requires) {
+		if (!want(survey, *required))
+			ready = false;
+		else if (findings[*required].result.status != CHECK_OK)
+			skip(&findings[position], checks[*required].check.name, " is not OK");
 	}
-	if (ready)
+	FOR_EACH (change, checks[position].skipped_by) {
+		if (!want(survey, *change))
+			ready = false;
+		else if (findings[*change].result.status == CHECK_OK)
+			skip(&findings[position], findings[*change].result.message, "");
+	}
+	return ready && !findings[position].known;
+}
+
+/* Sets the check, or what it waits for, in motion. Returns whether its result is there. */
+static bool want(Survey *survey, size_t position) {
+	const Finding *finding = &survey->request.findings->items[position];
+	bool gated = survey->request.goals & GOAL_CHECKS;
+
+	if (!finding->known && !survey->probes[position].running && (!gated || pass_gates(survey, position)))
 		run(survey, position);
-	return findings[position].known;
+	return finding->known;
 }
 
 static void decide_guards(Survey *survey, Action action) {
@@ -133,7 +160,7 @@ static unsigned goals_of(const ServiceCheck *entry) {
 	case SECTION_PREFLIGHT:
 		return GOAL_PREFLIGHT;
 	case SECTION_INLINE:
-		return 0;
+		return entry->keeps_baseline ? GOAL_CHECKS : 0;
 	}
 	return 0;
 }

@@ -38,6 +38,7 @@ typedef struct Search {
 		Matcher *items;
 		size_t count;
 	} matchers;
+	uint64_t began_ticks;
 	Warrant warrant;
 	char *own_exe;
 	const Process *principal;
@@ -273,6 +274,11 @@ static void add_details(Member *member) {
 	}
 }
 
+/* A successor with the same PID could share the start time of one that was born in this very tick. */
+static bool is_told_by_start_time(const Search *search, const Process *process) {
+	return process->stat.handle.start_ticks < search->began_ticks;
+}
+
 static void enlist(const Search *search, const Process *process, Roster *roster) {
 	const Claim *claim = claim_of(search, process);
 	Member *member = PUSH(*roster);
@@ -282,7 +288,7 @@ static void enlist(const Search *search, const Process *process, Roster *roster)
 		.source = claim->source,
 		.role = xstrdup(claim->role),
 		.selector = xstrdup(claim->selector),
-		.killable = !claim->delegated &&
+		.killable = !claim->delegated && is_told_by_start_time(search, process) &&
 			    warrant_covers(&search->warrant, process, claim->by_strict_selector),
 		.principal = process == search->principal,
 		.in_pidfile = claim->in_pidfile,
@@ -364,6 +370,7 @@ static int run_search(Search *search) {
 int discover(const Discovery *discovery, Roster *ret, Error *error) {
 	AUTO(search_clear) Search search = { .discovery = discovery, .error = error };
 
+	search.began_ticks = clock_now() / (SECOND / sysconf(_SC_CLK_TCK));
 	int r = run_search(&search);
 	if (r < 0)
 		return r;

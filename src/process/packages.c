@@ -58,7 +58,8 @@ static bool is_open_by_root(const char *path) {
 	if (process_table_read(&table) < 0)
 		return true;
 	FOR_EACH (process, table)
-		if (process->uid == 0 && !process->stat.kernel_thread && holds_open(process->stat.handle.pid, real_path))
+		if (process->uid == 0 && !process->stat.kernel_thread &&
+		    holds_open(process->stat.handle.pid, real_path))
 			return true;
 	return false;
 }

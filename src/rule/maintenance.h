@@ -6,9 +6,9 @@
 #include "base/wire.h"
 
 typedef struct MaintenanceWindow {
-	unsigned days; /* bit 0 is Monday: the day on which it opens */
-	int64_t from;  /* minutes after midnight */
-	int64_t to;    /* on the next day unless it is after `from` */
+	unsigned days;        /* bit 0 is Monday: the day on which it opens */
+	int64_t from;         /* minutes after midnight */
+	int64_t to;           /* on the next day unless it is after `from` */
 	const char *timezone; /* NULL for the host's */
 } MaintenanceWindow;
 

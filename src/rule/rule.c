@@ -40,7 +40,9 @@ static bool expand(const char *name, Buffer *output, void *userdata) {
 	else if (after_prefix(name, "check."))
 		value = check_value(firing->facts, after_prefix(name, "check."));
 	else if (after_prefix(name, "change."))
-		value = streq(firing->facts->check_type, "changed") ? check_value(firing->facts, after_prefix(name, "change.")) : NULL;
+		value = streq(firing->facts->check_type, "changed")
+				? check_value(firing->facts, after_prefix(name, "change."))
+				: NULL;
 	else
 		return false;
 

@@ -44,7 +44,7 @@ typedef struct Intent {
 	bool automatic;
 	bool started;       /* all that was left was to see whether it had worked */
 	Strings dependents; /* units that its stop takes down, to be started again */
-	bool reported; /* its interruption already has its event */
+	bool reported;      /* its interruption already has its event */
 } Intent;
 
 /* Its moments are on this boot's clock_now(); loading converts those of an earlier boot. */

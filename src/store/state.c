@@ -22,11 +22,12 @@ void database_save_service(Database *database, const ServiceRecord *record, usec
 
 	/* This takes the service's rows in the other tables with it. */
 	database_run(database, "DELETE FROM services WHERE name = ?", "s", name);
-	database_run(database, "INSERT INTO services VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "ssiiisiisiiiis",
-		     name, clock_boot_id(), now, wall, (int64_t)record->pause.on,
+	database_run(database, "INSERT INTO services VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		     "ssiiisiisiiiis", name, clock_boot_id(), now, wall, (int64_t)record->pause.on,
 		     change_source_names[record->pause.source], record->pause.changed_at,
 		     record->policy.backoff, action_names[record->intent.action],
-		     (int64_t)record->intent.automatic, (int64_t)record->intent.reported, (int64_t)record->intent.started, record->accounted_until, record->awaited_unit);
+		     (int64_t)record->intent.automatic, (int64_t)record->intent.reported,
+		     (int64_t)record->intent.started, record->accounted_until, record->awaited_unit);
 
 	FOR_EACH (at, record->policy.actions)
 		database_run(database, "INSERT INTO actions VALUES (?, ?)", "si", name, *at);
@@ -105,7 +106,11 @@ static void load_residuals(Database *database, ServiceRecord *record) {
 }
 
 static void load_dependents(Database *database, ServiceRecord *record) {
-	AUTO(sqlite3_finalize) sqlite3_stmt *row = database_query(database, "SELECT unit FROM intent_dependents WHERE service = ? ORDER BY rowid", "s", record->name);
+	AUTO(sqlite3_finalize)
+	sqlite3_stmt *row =
+		database_query(database,
+			       "SELECT unit FROM intent_dependents WHERE service = ? ORDER BY rowid", "s",
+			       record->name);
 
 	while (database_next(database, row))
 		strings_add(&record->intent.dependents, column_text(row, 0));
@@ -119,9 +124,9 @@ static void load_service(Database *database, sqlite3_stmt *row, ServiceRecord *r
 		.pause = column_switch(row, 4),
 		.policy.backoff = sqlite3_column_int64(row, 7),
 		.intent.action = column_choice(row, 8, action_names),
-.intent.automatic = sqlite3_column_int(row, 9),
-.intent.reported = sqlite3_column_int(row, 10),
-.intent.started = sqlite3_column_int(row, 11),
+		.intent.automatic = sqlite3_column_int(row, 9),
+		.intent.reported = sqlite3_column_int(row, 10),
+		.intent.started = sqlite3_column_int(row, 11),
 	};
 
 	/* Only the wall clock spans a reboot. If it went back, no time is taken to have passed. */
@@ -142,12 +147,13 @@ void database_load(Database *database, Snapshot *snapshot, usec_t now, usec_t wa
 	sqlite3_stmt *panic = database_query(
 		database, "SELECT is_on, source, changed_wall FROM switches WHERE name = 'panic'", "");
 	AUTO(sqlite3_finalize)
-	sqlite3_stmt *service = database_query(database,
-					       "SELECT name, boot_id, saved_at, saved_wall, paused, "
-					       "pause_source, pause_changed_wall, backoff,"
-					       " intent, intent_automatic, intent_reported, intent_started, accounted_until, awaited_unit"
-" FROM services",
-					       "");
+	sqlite3_stmt *service = database_query(
+		database,
+		"SELECT name, boot_id, saved_at, saved_wall, paused, "
+		"pause_source, pause_changed_wall, backoff,"
+		" intent, intent_automatic, intent_reported, intent_started, accounted_until, awaited_unit"
+		" FROM services",
+		"");
 
 	if (database_next(database, panic))
 		snapshot->panic = column_switch(panic, 0);

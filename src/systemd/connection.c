@@ -123,7 +123,8 @@ static int build_message(const Call *call, sd_bus_message **message) {
 	}
 
 	if (!call->unit) {
-		int r = sd_bus_message_new_method_call(bus, message, SYSTEMD_NAME, SYSTEMD_PATH, BUS_PROPERTIES, "Get");
+		int r = sd_bus_message_new_method_call(bus, message, SYSTEMD_NAME, SYSTEMD_PATH,
+						       BUS_PROPERTIES, "Get");
 		return r < 0 ? r : sd_bus_message_append(*message, "ss", SYSTEMD_MANAGER, "SystemState");
 	}
 

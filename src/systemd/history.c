@@ -17,7 +17,8 @@ static bool has_field(sd_journal *journal, const char *name, const char *value) 
 
 	if (sd_journal_get_data(journal, name, &data, &size) < 0)
 		return false;
-	return !value || (size == prefix + strlen(value) && memcmp((const char *)data + prefix, value, size - prefix) == 0);
+	return !value || (size == prefix + strlen(value) &&
+			  memcmp((const char *)data + prefix, value, size - prefix) == 0);
 }
 
 int systemd_last_stop(const char *unit, usec_t *ret) {

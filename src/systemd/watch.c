@@ -22,7 +22,7 @@ typedef struct Watch {
 	char *unit;
 	char *path;
 	UnitState state;
-	bool was_up;  /* it stays set while a job takes the unit down */
+	bool was_up; /* it stays set while a job takes the unit down */
 	Pending *query;
 	Timer *retry;
 	UnitStateFn changed;
@@ -181,7 +181,8 @@ void systemd_watches_apply(Systemd *systemd, sd_bus_message *properties_changed)
 void systemd_watches_note_job(Systemd *systemd, const char *unit, bool is_foreign_success) {
 	AUTO_FREE char *path = systemd_unit_path(unit);
 
-	for (Watch *watch = hashmap_get(&systemd->watches_by_path, path); watch; watch = watch->next_on_path) {
+	for (Watch *watch = hashmap_get(&systemd->watches_by_path, path); watch;
+	     watch = watch->next_on_path) {
 		if (!watch->was_up || !unit_is_down(&watch->state))
 			continue;
 		watch->was_up = false;

@@ -7,6 +7,7 @@
  */
 
 #include "base/pending.h"
+#include "base/text.h"
 #include "worker/job.h"
 
 /* How a job went last time. The caller keeps it and passes it back. */
@@ -25,6 +26,18 @@ typedef struct JobRequest {
 	uint64_t key;   /* the same work: it is not started while an earlier run is stuck in the kernel */
 	Pace pace;
 } JobRequest;
+
+/*
+ * For the daemon's own looks at the host. They count as prompt, so that an operation gets a worker even
+ * when hung checks hold nearly all of them.
+ */
+static inline JobRequest job_request_for_daemon(const JobKind *kind, const Buffer *payload, usec_t timeout,
+						const char *subject) {
+	return (JobRequest){
+		kind,       PRIVILEGE_HOST, payload, timeout, hash_text(subject, hash_text(kind->name, 0)),
+		PACE_PROMPT
+	};
+}
 
 typedef struct JobResult {
 	const char *failure; /* why there is no reply; NULL if there is one */

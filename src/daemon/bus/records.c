@@ -41,6 +41,8 @@ static void write_check(Writer *writer, const char *service, const Check *check,
 	put_flag(writer, "unavailable", result->status == CHECK_UNAVAILABLE);
 	put_flag(writer, "optional", !check_is_required(check));
 	put_flag(writer, "skipped", result->status == CHECK_SKIPPED);
+	if (check->reports != REPORTS_HEALTH)
+		put_text(writer, "reports", reports_names[check->reports]);
 	put_text(writer, "message", result->message);
 	put_number(writer, "latency_ns", 't', result->latency * 1000);
 	if (result->data.count > 0)
@@ -112,6 +114,7 @@ static void write_process(Writer *writer, const Member *member, Audience audienc
 	put_text(writer, "source", member_source_names[member->source]);
 	put_flag(writer, "delegated", member->delegated);
 	put_flag(writer, "stray", member->stray);
+	put_flag(writer, "killable", member->killable);
 	write_close(writer);
 }
 

@@ -13,17 +13,6 @@
 /* Anyone may ask; only those with the right have root's commands run for them, and see what they print. */
 static const Access inspection = { MANAGE_SERVICES, "inspect", .optional = true };
 
-typedef struct OperationOptions {
-	bool wait;
-} OperationOptions;
-
-static int read_operation_options(sd_bus_message *message, OperationOptions *options, sd_bus_error *error) {
-	static const Option table[] = { { "wait", 'b', offsetof(OperationOptions, wait) }, {} };
-
-	*options = (OperationOptions){ .wait = true };
-	return options_read(message, table, options, error);
-}
-
 /* Each operation's method is named after its action. */
 static Action action_of(sd_bus_message *message) {
 	Action action = ACTION_START;
@@ -31,6 +20,49 @@ static Action action_of(sd_bus_message *message) {
 	while (strcasecmp(action_names[action], sd_bus_message_get_member(message)) != 0)
 		action++;
 	return action;
+}
+
+typedef struct OperationOptions {
+	bool wait;
+	bool cascade;
+	bool apply;
+} OperationOptions;
+
+static int read_operation_options(sd_bus_message *message, OperationOptions *options, sd_bus_error *error) {
+	const Option wait = { "wait", 'b', offsetof(OperationOptions, wait) };
+	const Option cascade = { "cascade", 'b', offsetof(OperationOptions, cascade) };
+	const Option apply = { "apply", 'b', offsetof(OperationOptions, apply) };
+	Option table[] = { wait, {}, {} };
+	Action action = action_of(message);
+
+	if (action == ACTION_START || action == ACTION_STOP || action == ACTION_RESTART)
+		table[1] = cascade;
+	else if (action == ACTION_REAP)
+		table[1] = apply;
+	*options = (OperationOptions){ .wait = true, .cascade = true, .apply = action != ACTION_REAP };
+	return options_read(message, table, options, error);
+}
+
+static void put_cascade(Writer *reply, const CascadeResults *cascade) {
+	put_open(reply, "cascade", "aa{sv}");
+	write_open(reply, 'a', "a{sv}");
+	FOR_EACH (result, *cascade) {
+		write_open(reply, 'a', "{sv}");
+		put_text(reply, "service", result->service);
+		put_text(reply, "status", status_names[result->status]);
+		put_text(reply, "message", result->message);
+		write_close(reply);
+	}
+	write_close(reply);
+	put_close(reply);
+}
+
+static void put_processes(Writer *reply, const Roster *roster, Audience audience) {
+	if (roster->count == 0)
+		return;
+	put_open(reply, "processes", "aa{sv}");
+	write_processes(reply, roster, audience);
+	put_close(reply);
 }
 
 static void put_details(Writer *reply, const Outcome *outcome, Audience audience) {
@@ -44,36 +76,74 @@ static void put_details(Writer *reply, const Outcome *outcome, Audience audience
 		write_locks(reply, outcome->locks);
 		put_close(reply);
 	}
-	if (outcome->residuals->count > 0) {
-		put_open(reply, "processes", "aa{sv}");
-		write_processes(reply, outcome->residuals, audience);
+	if (outcome->warnings->count > 0) {
+		put_open(reply, "warnings", "as");
+		write_strings(reply, outcome->warnings);
 		put_close(reply);
 	}
+	put_processes(reply, outcome->residuals, audience);
 }
 
-/* `outcome` is NULL for one that has only just started. */
-static void reply_with_outcome(const Outcome *outcome, void *userdata) {
-	Call *call = userdata;
+/* Leaves the details open, for finish_result(). */
+static Writer begin_result(Call *call, const char *status, const char *message) {
 	Writer reply = call_writer(call);
 
-	write_text(&reply, outcome ? status_names[outcome->status] : "started");
-	write_text(&reply, outcome ? outcome->message : "");
+	write_text(&reply, status);
+	write_text(&reply, message);
 	write_open(&reply, 'a', "{sv}");
 	put_text(&reply, "backend", init_name(call->server->manager->generation->backend));
-	if (outcome)
-		put_details(&reply, outcome, call->audience);
-	write_close(&reply);
-	call_reply(call, &reply);
+	return reply;
+}
+
+static void finish_result(Call *call, Writer *reply) {
+	write_close(reply);
+	call_reply(call, reply);
+}
+
+static void on_outcome(const Outcome *outcome, const CascadeResults *cascade, void *userdata) {
+	Call *call = userdata;
+	Writer reply = begin_result(call, status_names[outcome->status], outcome->message);
+
+	put_details(&reply, outcome, call->audience);
+	if (cascade->count > 0)
+		put_cascade(&reply, cascade);
+	finish_result(call, &reply);
 }
 
 static void operate(Call *call) {
 	OperationOptions options;
 
 	read_operation_options(call->message, &options, NULL);
-	call->work = task_start(call->service, action_of(call->message), &call->caller,
-				options.wait ? reply_with_outcome : NULL, call);
-	if (!options.wait)
-		reply_with_outcome(NULL, call);
+	call->work = task_start(call->service, action_of(call->message), &call->caller, options.cascade,
+				options.wait ? on_outcome : NULL, call);
+	if (options.wait)
+		return;
+	Writer reply = begin_result(call, "started", "");
+	finish_result(call, &reply);
+}
+
+static void on_strays(const ServiceSpec *spec, const Facts *facts, void *userdata) {
+	Call *call = userdata;
+	/* It borrows the members. */
+	Roster strays = {};
+	size_t n_killable = 0;
+
+	FOR_EACH (member, facts->roster) {
+		if (member->stray)
+			*PUSH(strays) = *member;
+		n_killable += member->stray && member->killable;
+	}
+	AUTO_FREE char *summary = xformat("preview: %zu stray, of which reap.kill_only_if authorises %zu",
+					  strays.count, n_killable);
+	Writer reply = begin_result(call, status_names[facts->roster_failure ? STATUS_FAILED : STATUS_OK],
+				    facts->roster_failure ?: summary);
+	put_processes(&reply, &strays, call->audience);
+	free(strays.items);
+	finish_result(call, &reply);
+}
+
+static void preview_reap(Call *call) {
+	call->work = inquiry_start(call->service, INQUIRE_STRAYS, on_strays, call);
 }
 
 int method_operate(sd_bus_message *message, void *service, sd_bus_error *error) {
@@ -81,7 +151,11 @@ int method_operate(sd_bus_message *message, void *service, sd_bus_error *error) 
 	OperationOptions options;
 
 	int r = read_operation_options(message, &options, error);
-	return r < 0 ? r : service_call_begin(message, service, access, operate, error);
+	if (r < 0)
+		return r;
+	if (!options.apply)
+		return service_call_begin(message, service, inspection, preview_reap, error);
+	return service_call_begin(message, service, access, operate, error);
 }
 
 static void on_preflight(const ServiceSpec *spec, const Facts *facts, void *userdata) {

@@ -66,6 +66,8 @@ static const sd_bus_vtable vtable[] = {
 	OPERATION("Stop"),
 	OPERATION("Restart"),
 	OPERATION("Reload"),
+	OPERATION("Repair"),
+	OPERATION("Reap"),
 	SD_BUS_METHOD_WITH_ARGS("Preflight", SD_BUS_NO_ARGS, SD_BUS_RESULT("b", ok, "a{sv}", details),
 				method_preflight, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("Explain", SD_BUS_NO_ARGS, SD_BUS_RESULT("s", state, "as", reasons, "aa{sv}", gates),

@@ -102,12 +102,13 @@ Test(invocation, says_what_is_wrong) {
 		{ "lock acquire a --reason r --ttl 1h -- true", "unexpected argument 'true'" },
 		{ "lock a --reason r --ttl 1h", "needs a command after '--'" },
 		{ "lock a --reason r --ttl 1h --", "needs a command after '--'" },
-		{ "reap a --apply", "'reap' is not supported by this version" },
+		{ "sla a --series", "'sla' is not supported by this version" },
 		{ "events clear", "'events clear' is not supported by this version" },
 		{ "config show a", "'config show' is not supported by this version" },
 		{ "events --follow", "--follow is not supported by this version" },
 		{ "-H far status", "-H is not supported by this version" },
-		{ "restart a --no-cascade", "--no-cascade is not supported by this version" },
+		{ "events a --follow", "--follow is not supported by this version" },
+{ "restart a --apply", "--apply does not apply to 'restart'" },
 	};
 
 	for (size_t i = 0; i < COUNT(rows); i++) {
