@@ -6,7 +6,7 @@
   org.sermo.manage-services for this service.
 
   Check: service s, check s, type s, ok b, unavailable? b, optional? b (a failure only warns),
-  skipped? b, message s, latency_ns t, data? a{sv} (of s and x), and for authorised callers output? s.
+  skipped? b, message s, latency_ns t, data? a{sv} (of s, x and d), and for authorised callers output? s.
 
   Process: pid u, ppid u, user? s, uid u, group? s, gid u, exe? s, exe_resolved b, exe_previous? s,
   role? s, source s, delegated? b, stray? b, and for authorised callers cmdline? as.

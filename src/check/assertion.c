@@ -185,7 +185,7 @@ static bool judge_datum(const NamedAssertion *entry, CheckResult *result) {
 		return false;
 	}
 
-	AUTO_FREE char *text = xstrdup(datum->text) ?: xformat("%" PRIi64, datum->integer);
+	AUTO_FREE char *text = datum->kind == DATUM_REAL ? xformat("%.15g", datum->real) : xstrdup(datum->text) ?: xformat("%" PRIi64, datum->integer);
 	AUTO_FREE char *expected = assertion_describe(&entry->assertion);
 	int r = assertion_test(&entry->assertion, text, strlen(text));
 	if (r < 0)

@@ -1,5 +1,7 @@
 #include "check/result.h"
 
+#include <math.h>
+
 #include "base/text.h"
 
 #define DATA_MAX 128
@@ -29,8 +31,8 @@ void check_result_assign(CheckResult *target, const CheckResult *source) {
 	};
 
 	FOR_EACH (datum, source->data)
-		*PUSH(copy.data) =
-			(Datum){ xstrdup(datum->name), datum->kind, xstrdup(datum->text), datum->integer };
+		*PUSH(copy.data) = (Datum){ xstrdup(datum->name), datum->kind, xstrdup(datum->text),
+					    datum->integer, datum->real };
 	check_result_clear(target);
 	*target = copy;
 }
@@ -67,6 +69,10 @@ void check_add_text(CheckResult *result, const char *name, const char *text) {
 
 void check_add_integer(CheckResult *result, const char *name, int64_t value) {
 	datum_for(result, name, DATUM_INTEGER)->integer = value;
+}
+
+void check_add_real(CheckResult *result, const char *name, double value) {
+	datum_for(result, name, DATUM_REAL)->real = value;
 }
 
 static void mask(char **text, const char *secret) {
@@ -112,20 +118,28 @@ void check_result_encode(const CheckResult *result, Buffer *message) {
 	wire_put_int(message, (int64_t)result->data.count);
 	FOR_EACH (datum, result->data) {
 		wire_put_text(message, datum->name);
+		wire_put_int(message, datum->kind);
 		wire_put_text(message, datum->text);
 		wire_put_int(message, datum->integer);
+		wire_put_real(message, datum->real);
 	}
 }
 
 static void decode_datum(Wire *wire, CheckResult *result) {
 	AUTO_FREE char *name = text_sanitize(wire_get_text(wire), TEXT_LINE, DATUM_NAME_MAX);
+	int64_t kind = wire_get_int(wire);
 	const char *text = wire_get_text(wire);
 	int64_t integer = wire_get_int(wire);
+	double real = wire_get_real(wire);
 
-	if (text)
+	if (kind == DATUM_TEXT)
 		datum_for(result, name, DATUM_TEXT)->text = text_sanitize(text, TEXT_LINE, CHECK_MESSAGE_MAX);
-	else
+	else if (kind == DATUM_INTEGER)
 		check_add_integer(result, name, integer);
+	else if (kind == DATUM_REAL && isfinite(real))
+		check_add_real(result, name, real);
+	else
+		wire->broken = true;
 }
 
 int check_result_decode(Wire *wire, CheckResult *ret) {

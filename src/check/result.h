@@ -19,6 +19,7 @@ typedef enum CheckStatus {
 typedef enum DatumKind {
 	DATUM_TEXT,
 	DATUM_INTEGER,
+	DATUM_REAL,
 } DatumKind;
 
 typedef struct Datum {
@@ -26,6 +27,7 @@ typedef struct Datum {
 	DatumKind kind;
 	char *text;
 	int64_t integer;
+	double real; /* finite */
 } Datum;
 
 typedef struct Data {
@@ -52,6 +54,7 @@ void check_conclude(CheckResult *result, CheckStatus status, const char *format,
 /* Replaces an earlier datum of that name. */
 void check_add_text(CheckResult *result, const char *name, const char *text);
 void check_add_integer(CheckResult *result, const char *name, int64_t value);
+void check_add_real(CheckResult *result, const char *name, double value);
 const Datum *check_find_datum(const CheckResult *result, const char *name);
 
 /* Masks every occurrence of these strings. */

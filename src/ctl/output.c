@@ -82,7 +82,9 @@ void print_rewind(void) {
 }
 
 void print_json(const json_t *document) {
-	json_dumpf(document, stdout, out.terminal ? JSON_INDENT(2) : JSON_COMPACT);
+	/* With all 17 digits, 2.4 would read 2.3999999999999999. */
+	json_dumpf(document, stdout,
+		   JSON_REAL_PRECISION(15) | (out.terminal ? JSON_INDENT(2) : JSON_COMPACT));
 	putchar('\n');
 }
 

@@ -24,6 +24,8 @@ static void put_data(Writer *writer, const Data *data) {
 	FOR_EACH (datum, *data) {
 		if (datum->kind == DATUM_TEXT)
 			put_text(writer, datum->name, datum->text);
+		else if (datum->kind == DATUM_REAL)
+			put_real(writer, datum->name, datum->real);
 		else
 			put_number(writer, datum->name, 'x', datum->integer);
 	}

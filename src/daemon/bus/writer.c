@@ -80,6 +80,12 @@ void put_number(Writer *writer, const char *key, char type, int64_t value) {
 	put_close(writer);
 }
 
+void put_real(Writer *writer, const char *key, double value) {
+	put_open(writer, key, "d");
+	write_basic(writer, 'd', &value);
+	put_close(writer);
+}
+
 void put_text_if_any(Writer *writer, const char *key, const char *text) {
 	if (!is_empty(text))
 		put_text(writer, key, text);

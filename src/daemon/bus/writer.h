@@ -29,6 +29,7 @@ void put_close(Writer *writer);
 void put_text(Writer *writer, const char *key, const char *text);
 void put_boolean(Writer *writer, const char *key, bool value);
 void put_number(Writer *writer, const char *key, char type, int64_t value);
+void put_real(Writer *writer, const char *key, double value);
 
 /* These leave the entry out if the value is empty or false. */
 void put_text_if_any(Writer *writer, const char *key, const char *text);

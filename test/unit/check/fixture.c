@@ -53,6 +53,8 @@ const char *datum_text(const CheckResult *result, const char *name) {
 
 	if (!datum)
 		return "(absent)";
+	if (datum->kind == DATUM_REAL)
+		return FORMAT("%.15g", datum->real);
 	return datum->text ?: FORMAT("%" PRIi64, datum->integer);
 }
 

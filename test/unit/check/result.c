@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "fixture.h"
 
 static int round_trip(const CheckResult *result, CheckResult *ret) {
@@ -14,6 +16,7 @@ static CheckResult sample(void) {
 	check_add_text(&result, "role", "hunter2");
 	check_add_text(&result, "port", "replaced");
 	check_add_integer(&result, "port", 80);
+	check_add_real(&result, "load", 0.25);
 	return result;
 }
 
@@ -28,9 +31,10 @@ Test(result, survives_a_copy_and_the_wire) {
 
 	expect_result("decoded", &decoded, CHECK_REFUSED, "said hunter2, hunter2");
 	cr_expect_str_eq(decoded.output, "one hunter2\ntwo");
-	cr_expect(decoded.latency == 5 * MSEC && decoded.data.count == 2);
+	cr_expect(decoded.latency == 5 * MSEC && decoded.data.count == 3);
 	expect_datum(&decoded, "role", "hunter2");
 	expect_datum(&decoded, "port", "80");
+	expect_datum(&decoded, "load", "0.25");
 }
 
 Test(result, masks_secrets_everywhere) {
@@ -63,6 +67,7 @@ Test(result, refuses_a_malformed_reply) {
 		{ .status = CHECK_SKIPPED },
 		{ .status = CHECK_OK, .latency = -1 },
 		{ .status = CHECK_OK, .latency = DAY + 1 },
+		{ .status = CHECK_OK, .data = { &(Datum){ FORMAT("x"), DATUM_REAL, .real = NAN }, 1 } },
 	};
 	AUTO(check_result_clear) CheckResult whole = sample();
 	AUTO(buffer_clear) Buffer message = {};
