@@ -64,7 +64,10 @@ Test(check, runs_from_its_encoded_definition) {
 
 	wire_put_text(&request, "web");
 	wire_put_int(&request, clock_now());
-	wire_put_int(&request, 0);
+	wire_put_int(&request, 0); /* main PID */
+	wire_put_int(&request, 0); /* run */
+	wire_put_bytes(&request, &(Buffer){});
+	wire_put_int(&request, false); /* no discovery */
 	wire_put_text(&request, check.name);
 	wire_put_int(&request, 20 * SECOND);
 	buffer_append(&request, check.definition, check.definition_size);
