@@ -5,6 +5,7 @@ sources = files(
   'command.c',
   'discover.c',
   'discovery-wire.c',
+  'host.c',
   'identity.c',
   'match.c',
   'pidfile.c',
@@ -12,4 +13,5 @@ sources = files(
   'roster.c',
   'signal.c',
   'sockets.c',
+  'usage.c',
 )

@@ -10,12 +10,15 @@
 #define DELETED_MARK " (deleted)"
 #define KERNEL_THREAD_FLAG 0x00200000
 #define ARGUMENTS_SIZE_MAX ((size_t)128 * 1024)
+#define HOST_TEXT_SIZE_MAX ((size_t)1024 * 1024)
 
 /* Field numbers in /proc/PID/stat, as proc(5) counts them. */
 enum {
 	STAT_STATE = 3,
 	STAT_PPID = 4,
 	STAT_FLAGS = 9,
+	STAT_USER_TIME = 14,
+	STAT_SYSTEM_TIME = 15,
 	STAT_THREADS = 20,
 	STAT_START_TIME = 22,
 };
@@ -56,11 +59,46 @@ int proc_read_text(pid_t pid, const char *name, size_t limit, char **ret) {
 	return 0;
 }
 
-int proc_read_stat(pid_t pid, ProcessStat *ret) {
+int proc_list(pid_t pid, const char *name, Strings *ret) {
+	AUTO_FREE char *path = proc_path(pid, name);
+
+	int r = list_directory(path, ret);
+	return r == -ENOENT ? -ESRCH : r;
+}
+
+int proc_read_host_text(const char *name, char **ret) {
+	AUTO_FREE char *path = xformat("%s/%s", proc_root, name);
+	AUTO(buffer_clear) Buffer content = {};
+
+	int r = read_file(path, HOST_TEXT_SIZE_MAX, &content);
+	if (r < 0 && r != -EFBIG)
+		return r;
+	*ret = buffer_take(&content);
+	return 0;
+}
+
+int proc_find_number(const char *text, const char *label, uint64_t *ret) {
+	const char *found = strstr(text, label);
+	char *end;
+
+	while (found && found > text && found[-1] != '\n')
+		found = strstr(found + 1, label);
+	if (!found)
+		return -EBADMSG;
+	found += strlen(label);
+
+	uint64_t number = strtoull(found, &end, 10);
+	if (end == found)
+		return -EBADMSG;
+	*ret = number;
+	return 0;
+}
+
+static int read_stat(pid_t pid, const char *name, pid_t subject, ProcessStat *ret) {
 	AUTO_FREE char *text = NULL;
 	const char *fields[STAT_START_TIME + 1] = {};
 
-	int r = proc_read_text(pid, "stat", 4096, &text);
+	int r = proc_read_text(pid, name, 4096, &text);
 	if (r < 0)
 		return r;
 
@@ -74,22 +112,39 @@ int proc_read_stat(pid_t pid, ProcessStat *ret) {
 
 	int64_t ppid;
 	int64_t flags;
+	int64_t user_ticks;
+	int64_t system_ticks;
 	int64_t n_threads;
 	int64_t start_ticks;
 	if (parse_int(fields[STAT_PPID], &ppid) < 0 || parse_int(fields[STAT_FLAGS], &flags) < 0 ||
+	    parse_int(fields[STAT_USER_TIME], &user_ticks) < 0 ||
+	    parse_int(fields[STAT_SYSTEM_TIME], &system_ticks) < 0 ||
 	    parse_int(fields[STAT_THREADS], &n_threads) < 0 ||
 	    parse_int(fields[STAT_START_TIME], &start_ticks) < 0)
 		return -EBADMSG;
 
 	char state = fields[STAT_STATE][0];
 	*ret = (ProcessStat){
-		.handle = { .pid = pid, .start_ticks = start_ticks },
+		.handle = { .pid = subject, .start_ticks = start_ticks },
 		.ppid = (pid_t)ppid,
+		.state = state,
 		/* A process whose first thread has ended shows as a zombie while the others work on. */
 		.dead = state == 'X' || (state == 'Z' && n_threads <= 1),
 		.kernel_thread = flags & KERNEL_THREAD_FLAG,
+		.n_threads = n_threads,
+		.user_ticks = user_ticks,
+		.system_ticks = system_ticks,
 	};
 	return 0;
+}
+
+int proc_read_stat(pid_t pid, ProcessStat *ret) {
+	return read_stat(pid, "stat", pid, ret);
+}
+
+int proc_read_thread_stat(pid_t pid, pid_t tid, ProcessStat *ret) {
+	AUTO_FREE char *name = xformat("task/%d/stat", tid);
+	return read_stat(pid, name, tid, ret);
 }
 
 int proc_read_arguments(pid_t pid, Strings *ret) {

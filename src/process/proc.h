@@ -21,8 +21,12 @@ typedef struct ProcessHandles {
 typedef struct ProcessStat {
 	ProcessHandle handle;
 	pid_t ppid;
+	char state;
 	bool dead; /* a zombie */
 	bool kernel_thread;
+	uint64_t n_threads;
+	uint64_t user_ticks; /* CPU time, without that of its children */
+	uint64_t system_ticks;
 } ProcessStat;
 
 typedef struct Process {
@@ -50,8 +54,16 @@ static inline bool handle_equals(ProcessHandle a, ProcessHandle b) {
 bool handles_contain(const ProcessHandles *handles, ProcessHandle handle);
 
 int proc_read_stat(pid_t pid, ProcessStat *ret);
+/* The handle is then the thread's own. */
+int proc_read_thread_stat(pid_t pid, pid_t tid, ProcessStat *ret);
 /* A file under /proc/PID, cut off at `limit` bytes. */
 int proc_read_text(pid_t pid, const char *name, size_t limit, char **ret);
+/* The names in a directory under /proc/PID. */
+int proc_list(pid_t pid, const char *name, Strings *ret);
+/* A file directly under /proc. */
+int proc_read_host_text(const char *name, char **ret);
+/* The number on the line that starts with `label`, or -EBADMSG. */
+int proc_find_number(const char *text, const char *label, uint64_t *ret);
 /* These two can block on a process that is stuck in the kernel. */
 int proc_read_arguments(pid_t pid, Strings *ret);
 int proc_read_link(pid_t pid, const char *name, char **ret);

@@ -3,7 +3,6 @@
 #include <netinet/tcp.h>
 #include <stdio.h>
 
-#include "base/io.h"
 #include "base/text.h"
 #include "process/proc.h"
 
@@ -14,10 +13,22 @@ enum {
 	COLUMN_INODE = 9,
 };
 
+/* In place of a port: the sockets that do not listen, wherever they are. */
+#define CONNECTIONS 0
+
 DEFINE_AUTO(FILE, fclose)
 
-/* Adds the sockets on that port, named as links in /proc/PID/fd name them. */
-static int find_sockets(pid_t pid, const char *table, Transport transport, unsigned port, Strings *links) {
+static void inodes_clear(Inodes *inodes) {
+	free(inodes->items);
+	*inodes = (Inodes){};
+}
+DEFINE_AUTO_CLEAR(Inodes, inodes_clear)
+
+static int compare_inodes(const void *a, const void *b) {
+	return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static int read_table(pid_t pid, const char *table, Transport transport, unsigned port, Inodes *sockets) {
 	AUTO_FREE char *path = proc_path(pid, table);
 	AUTO(fclose) FILE *file = fopen(path, "re");
 	char line[512];
@@ -32,42 +43,104 @@ static int find_sockets(pid_t pid, const char *table, Transport transport, unsig
 			columns[i] = strtok_r(i == 0 ? line : NULL, " \n", &rest) ?: "";
 
 		const char *local_port = strchr(columns[COLUMN_LOCAL], ':');
-		if (!local_port || strtoul(local_port + 1, NULL, 16) != port)
+		if (!local_port)
 			continue;
-		if (transport == TRANSPORT_TCP && strtoul(columns[COLUMN_STATE], NULL, 16) != TCP_LISTEN)
-			continue;
-		AUTO_FREE char *link = xformat("socket:[%s]", columns[COLUMN_INODE]);
-		strings_add(links, link);
+		bool listens =
+			transport == TRANSPORT_UDP || strtoul(columns[COLUMN_STATE], NULL, 16) == TCP_LISTEN;
+		if (port == CONNECTIONS ? !listens : listens && strtoul(local_port + 1, NULL, 16) == port)
+			*PUSH(*sockets) = strtoull(columns[COLUMN_INODE], NULL, 10);
 	}
 	return ferror(file) ? -EIO : 0;
 }
 
-int process_listens(pid_t pid, Transport transport, unsigned port) {
+/* Those of the whole network namespace that the process is in, sorted. */
+static int find_sockets(pid_t pid, Transport transport, unsigned port, Inodes *sockets) {
 	static const char *const tables[][2] = {
 		[TRANSPORT_TCP] = { "net/tcp", "net/tcp6" },
 		[TRANSPORT_UDP] = { "net/udp", "net/udp6" },
 	};
-	AUTO(strings_clear) Strings links = {};
-	AUTO(strings_clear) Strings descriptors = {};
 
-	int r = find_sockets(pid, tables[transport][0], transport, port, &links);
+	int r = read_table(pid, tables[transport][0], transport, port, sockets);
 	if (r >= 0)
-		r = find_sockets(pid, tables[transport][1], transport, port, &links);
-	if (r < 0 || links.count == 0)
+		r = read_table(pid, tables[transport][1], transport, port, sockets);
+	if (sockets->count > 1)
+		qsort(sockets->items, sockets->count, sizeof(uint64_t), compare_inodes);
+	return r;
+}
+
+/* How many of the sockets the process holds, but no more than `enough`. */
+static int count_held(pid_t pid, const Inodes *sockets, int enough) {
+	AUTO(strings_clear) Strings descriptors = {};
+	int count = 0;
+
+	if (sockets->count == 0)
+		return 0;
+	int r = proc_list(pid, "fd", &descriptors);
+	if (r < 0)
 		return r;
 
-	AUTO_FREE char *directory = proc_path(pid, "fd");
-	r = list_directory(directory, &descriptors);
-	if (r < 0)
-		return r == -ENOENT ? -ESRCH : r;
-	FOR_EACH (descriptor, descriptors) {
-		AUTO_FREE char *name = xformat("fd/%s", *descriptor);
+	/* Several descriptors may stand for one socket. */
+	AUTO_FREE bool *seen = xcalloc(sockets->count, sizeof(bool));
+	for (size_t i = 0; i < descriptors.count && count < enough; i++) {
+		AUTO_FREE char *name = xformat("fd/%s", descriptors.items[i]);
 		AUTO_FREE char *target = NULL;
 		r = proc_read_link(pid, name, &target);
 		if (r < 0 && r != -ESRCH && r != -ENAMETOOLONG)
 			return r;
-		if (target && strings_contains(&links, target))
-			return 1;
+
+		const char *number = target ? after_prefix(target, "socket:[") : NULL;
+		if (!number)
+			continue;
+		uint64_t inode = strtoull(number, NULL, 10);
+		const uint64_t *found =
+			bsearch(&inode, sockets->items, sockets->count, sizeof inode, compare_inodes);
+		if (found && !seen[found - sockets->items]) {
+			seen[found - sockets->items] = true;
+			count++;
+		}
 	}
+	return count;
+}
+
+void port_search_clear(PortSearch *search) {
+	replace_string(&search->network, NULL);
+	inodes_clear(&search->sockets);
+}
+
+static char *network_of(pid_t pid) {
+	char *network = NULL;
+
+	proc_read_link(pid, "ns/net", &network);
+	return network;
+}
+
+int port_search_test(PortSearch *search, pid_t pid) {
+	AUTO_FREE char *network = network_of(pid);
+
+	if (!network || !streq(network, search->network)) {
+		port_search_clear(search);
+		int r = find_sockets(pid, search->transport, search->port, &search->sockets);
+		if (r < 0)
+			return r;
+		/* Asked again, because a process that has exited meanwhile shows empty tables. */
+		search->network = network_of(pid);
+	}
+	return count_held(pid, &search->sockets, 1);
+}
+
+int process_listens(pid_t pid, Transport transport, unsigned port) {
+	AUTO(port_search_clear) PortSearch search = { .transport = transport, .port = port };
+	return port_search_test(&search, pid);
+}
+
+int process_count_connections(pid_t pid, uint64_t *ret) {
+	AUTO(inodes_clear) Inodes sockets = {};
+
+	int r = find_sockets(pid, TRANSPORT_TCP, CONNECTIONS, &sockets);
+	if (r >= 0)
+		r = count_held(pid, &sockets, INT32_MAX);
+	if (r < 0)
+		return r;
+	*ret = r;
 	return 0;
 }
