@@ -1,9 +1,8 @@
 #include "rule/rule.h"
 
-#include <inttypes.h>
-
 #include "base/quantity.h"
 #include "base/text.h"
+#include "check/measure.h"
 #include "config/variables.h"
 
 typedef struct Firing {
@@ -16,11 +15,7 @@ static char *check_value(const MessageFacts *facts, const char *name) {
 		return xstrdup(facts->check_name);
 	if (streq(name, "type"))
 		return xstrdup(facts->check_type);
-
-	const Datum *datum = facts->result ? check_find_datum(facts->result, name) : NULL;
-	if (!datum)
-		return NULL;
-	return datum->kind == DATUM_TEXT ? xstrdup(datum->text) : xformat("%" PRIi64, datum->integer);
+	return facts->result ? format_datum(facts->result, name) : NULL;
 }
 
 static bool expand(const char *name, Buffer *output, void *userdata) {

@@ -1,0 +1,36 @@
+#pragma once
+
+/* Measured numbers: how they read, and how they are compared with a configured one. */
+
+#include "base/quantity.h"
+#include "check/assertion.h"
+
+typedef enum Measure {
+	MEASURE_NUMBER,
+	MEASURE_PERCENT,
+	MEASURE_BYTES,
+	MEASURE_BYTE_RATE,
+} Measure;
+
+/* "7,250.5", "93.25%", "1.5 GiB", "12 MB/s". */
+Formatted format_measure(double value, Measure measure);
+/* A datum as people read it, or NULL. The result's `unit` applies to its `value` and `threshold`. */
+char *format_datum(const CheckResult *result, const char *name);
+
+/* The operators up to OPERATOR_AT_MOST. */
+extern const char *const predicate_operator_names[];
+
+typedef struct Predicate {
+	Operator op;
+	double value;
+} Predicate;
+
+/* `{op, value}`. */
+extern const Field predicate_fields[];
+
+/* From 0 to 100; the sign may be left out. */
+DECLARE_FIELD_TYPE(percent, double);
+
+/* Concludes "`what` is 12, above 10", OK if the predicate holds, and records both sides as data. */
+void predicate_judge(const Predicate *predicate, const char *what, double value, Measure measure,
+		     CheckResult *result);
