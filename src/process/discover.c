@@ -239,11 +239,7 @@ static int inherit(Search *search, const Process *child) {
 	       before.delegated != claim->delegated || before.in_principal_tree != claim->in_principal_tree;
 }
 
-static int search_descendants(Search *search) {
-	follow_launcher(search);
-	if (search->principal)
-		claim_of(search, search->principal)->in_principal_tree = true;
-
+static int inherit_all(Search *search) {
 	/* PIDs wrap around, so a child may come before its parent. */
 	for (bool news = true; news;) {
 		news = false;
@@ -255,6 +251,18 @@ static int search_descendants(Search *search) {
 		}
 	}
 	return 0;
+}
+
+static int search_descendants(Search *search) {
+	/* Who is delegated must be known before one is chosen to stand in for the main process. */
+	int r = search->principal ? 0 : inherit_all(search);
+	if (r < 0)
+		return r;
+
+	follow_launcher(search);
+	if (search->principal)
+		claim_of(search, search->principal)->in_principal_tree = true;
+	return inherit_all(search);
 }
 
 static void add_details(Member *member) {
