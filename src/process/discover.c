@@ -88,6 +88,19 @@ static int adopt(Search *search, const Process *process, MemberSource source, co
 	return true;
 }
 
+/* A Fit. What cannot be told about someone else's process does not matter, and must not block us. */
+static int test_fit(Search *search, const Matcher *matcher, const Process *process) {
+	AUTO_FREE char *cgroup = NULL;
+
+	int fit = matcher_test(matcher, process);
+	if (fit >= 0)
+		return fit;
+	if (cgroup_of_process(process->stat.handle.pid, &cgroup) >= 0 &&
+	    cgroup_is_foreign(cgroup, search->discovery->cgroup, search->discovery->under_systemd))
+		return FIT_NONE;
+	return doubt(search, fit, process);
+}
+
 static int search_backend(Search *search, const Pids *cgroup_pids) {
 	const Process *main = process_table_find(&search->table, search->discovery->main_pid);
 
@@ -130,9 +143,10 @@ static int vouch_for_pidfile(Search *search, const Process *process) {
 		return true;
 
 	FOR_EACH (matcher, search->matchers) {
-		int fit = selector_is_strict(matcher->selector) ? matcher_test(matcher, process) : FIT_NONE;
+		int fit =
+			selector_is_strict(matcher->selector) ? test_fit(search, matcher, process) : FIT_NONE;
 		if (fit != FIT_NONE)
-			return fit < 0 ? doubt(search, fit, process) : true;
+			return fit < 0 ? fit : true;
 	}
 	return false;
 }
@@ -181,9 +195,9 @@ static int search_selector(Search *search, const Matcher *matcher) {
 	const Selector *selector = matcher->selector;
 
 	FOR_EACH (process, search->table) {
-		int fit = matcher_test(matcher, process);
+		int fit = test_fit(search, matcher, process);
 		if (fit < 0)
-			return doubt(search, fit, process);
+			return fit;
 		if (fit == FIT_NONE)
 			continue;
 
