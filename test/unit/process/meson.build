@@ -1,2 +1,4 @@
-uses = [process]
-sources = []
+# test-signal.c intercepts these, so that no signal is sent on the word of a simulated /proc.
+wrapped = declare_dependency(link_args: ['-Wl,--wrap=kill', '-Wl,--wrap=syscall'])
+uses = [process, wrapped]
+sources = files('simulated.c', 'test-discover.c', 'test-signal.c')
