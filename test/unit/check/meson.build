@@ -1,13 +1,20 @@
-uses = [check, threads, cc.find_library('dl', required: false)]
+# unit.c stops the clock.
+wrapped = declare_dependency(link_args: '-Wl,--wrap=clock_now')
+uses = [check, threads, cc.find_library('dl', required: false), wrapped]
 sources = files(
+  '../process/simulated.c',
   'assertion.c',
   'check.c',
   'command.c',
   'fixture.c',
   'http.c',
+  'liveness.c',
+  'members.c',
+  'metric.c',
   'path.c',
   'process.c',
   'redis.c',
   'result.c',
   'tcp.c',
+  'unit.c',
 )
