@@ -123,9 +123,6 @@ static Node *build_scalar(Builder *builder) {
 
 	if (strlen(text) != builder->event.data.scalar.length)
 		return reject(builder, here(builder), "a value holds a NUL character");
-	if (tag && !after_prefix(tag, "tag:yaml.org,2002:"))
-		return reject(builder, here(builder),
-			      "YAML tags are not supported; quote a value that starts with !");
 	if (!quoted && table_index(nulls, text) >= 0)
 		return node_new(builder->arena, NODE_NULL, here(builder));
 
@@ -214,10 +211,23 @@ static const char *anchor_name(Builder *builder) {
 	return arena_strdup(builder->arena, (const char *)name);
 }
 
+static bool has_custom_tag(const yaml_event_t *event) {
+	const yaml_char_t *tag = event->data.mapping_start.tag;
+
+	if (event->type == YAML_SCALAR_EVENT)
+		tag = event->data.scalar.tag;
+	else if (event->type == YAML_SEQUENCE_START_EVENT)
+		tag = event->data.sequence_start.tag;
+	return tag && !after_prefix((const char *)tag, "tag:yaml.org,2002:");
+}
+
 /* Builds the node that starts at the current event. */
 static Node *build_node(Builder *builder, unsigned depth) {
 	if (builder->event.type == YAML_ALIAS_EVENT)
 		return build_alias(builder, depth);
+	if (has_custom_tag(&builder->event))
+		return reject(builder, here(builder),
+			      "YAML tags are not supported; quote a value that starts with !");
 
 	const char *name = anchor_name(builder);
 	const Anchor before = { .n_nodes = builder->n_nodes, .n_bytes = builder->n_bytes };
@@ -280,6 +290,17 @@ static Node *build_document(Builder *builder) {
 	return NULL;
 }
 
+/* Text pasted from a web page has these, and the error that they cause points elsewhere. */
+static void report_no_break_space(const Builder *builder) {
+	const char *found = memmem(builder->text, builder->size, ":\u00a0", 3)
+				    ?: memmem(builder->text, builder->size, "\n\u00a0", 3);
+
+	if (found)
+		issues_add(builder->issues, SEVERITY_ERROR, "global",
+			   (Where){ builder->file, line_of_offset(builder, found + 1 - builder->text) },
+			   "this line has a no-break space (U+00A0); use a plain one");
+}
+
 Node *yaml_parse(Arena *arena, const char *file, const char *text, size_t size, Issues *issues) {
 	Builder builder = { .arena = arena, .issues = issues, .file = file, .text = text, .size = size };
 
@@ -288,6 +309,8 @@ Node *yaml_parse(Arena *arena, const char *file, const char *text, size_t size, 
 	yaml_parser_set_input_string(&builder.parser, (const unsigned char *)text, size);
 
 	Node *document = build_document(&builder);
+	if (!document)
+		report_no_break_space(&builder);
 
 	hashmap_clear(&builder.anchors);
 	yaml_event_delete(&builder.event);

@@ -1,4 +1,12 @@
 # test-signal.c intercepts these, so that no signal is sent on the word of a simulated /proc.
 wrapped = declare_dependency(link_args: ['-Wl,--wrap=kill', '-Wl,--wrap=syscall'])
 uses = [process, wrapped]
-sources = files('simulated.c', 'test-discover.c', 'test-signal.c')
+sources = files(
+  'cgroup.c',
+  'command.c',
+  'pidfile.c',
+  'proc.c',
+  'simulated.c',
+  'test-discover.c',
+  'test-signal.c',
+)

@@ -8,7 +8,6 @@
 #include "base/io.h"
 #include "process/cgroup.h"
 
-#define FORMAT(...) arena_format(test_arena(), __VA_ARGS__)
 #define KERNEL_THREAD_FLAG 0x00200000
 
 static void append(const char *name, const char *text) {

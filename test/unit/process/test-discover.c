@@ -4,7 +4,6 @@
 
 #include "simulated.h"
 
-#define FORMAT(...) arena_format(test_arena(), __VA_ARGS__)
 #define WEB "/fake/web"
 #define STRICT "daemon: {exe: /fake/web, user: 100}"
 
