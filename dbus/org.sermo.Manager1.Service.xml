@@ -7,7 +7,8 @@
 
   Check: service s, check s, type s, ok b, unavailable? b, optional? b (a failure only warns),
   skipped? b, reports? s (unless it is "health": for "condition", ok means that the problem is present;
-  "state" and "value" have no verdict), message s, latency_ns t, data? a{sv} (of s and x), and for authorised callers output? s.
+  "state" and "value" have no verdict), message s, latency_ns t, data? a{sv} (of s, x and d), and for
+  authorised callers output? s.
 
   Process: pid u, ppid u, user? s, uid u, group? s, gid u, exe? s, exe_resolved b, exe_previous? s,
   role? s, source s, delegated? b, stray? b, killable? b (in the result of an operation),

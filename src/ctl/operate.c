@@ -39,7 +39,8 @@ static void print_cascade(const json_t *result) {
 		const json_t *target = json_array_get(targets, i);
 		const char *status = get_text(target, "status");
 
-		print(STYLE_PLAIN, "cascade %s: %s ", get_text(target, "service"), get_text(result, "action"));
+		print(STYLE_PLAIN, "cascade %s: %s ", get_text(target, "service"),
+		      get_text(result, "action"));
 		print(style_of(status), "%s\n", status);
 		if (!streq(status, "ok"))
 			print(STYLE_PLAIN, "  %s\n", get_text(target, "message"));
@@ -55,12 +56,14 @@ static void print_reap_preview(const json_t *result) {
 		AUTO_FREE char *executable = process_executable(stray);
 
 		any_killable |= get_bool(stray, "killable");
-		print(STYLE_PLAIN, "stray pid=%lld user=%s exe=%s authorised=%s\n", get_int(stray, "pid"), get_text(stray, "user"), executable, get_bool(stray, "killable") ? "yes" : "no");
+		print(STYLE_PLAIN, "stray pid=%lld user=%s exe=%s authorised=%s\n", get_int(stray, "pid"),
+		      get_text(stray, "user"), executable, get_bool(stray, "killable") ? "yes" : "no");
 	}
 	if (!strays)
 		print(STYLE_PLAIN, "%s has no strays\n", get_text(result, "service"));
 	else if (any_killable)
-		hint("nothing was signalled; 'sermoctl reap %s --apply' ends the authorised ones", get_text(result, "service"));
+		hint("nothing was signalled; 'sermoctl reap %s --apply' ends the authorised ones",
+		     get_text(result, "service"));
 	else
 		hint("to let Sermo end one, name its user and executable under reap.kill_only_if");
 }
@@ -155,7 +158,8 @@ static int operate(const Invocation *invocation, const char *method) {
 	if (invocation->apply)
 		r = client_call(&client, &call, &reply, "a{sv}", 1, "apply", "b", true);
 	else
-		r = client_call(&client, &call, &reply, "a{sv}", invocation->no_cascade ? 1 : 0, "cascade", "b", false);
+		r = client_call(&client, &call, &reply, "a{sv}", invocation->no_cascade ? 1 : 0, "cascade",
+				"b", false);
 	progress_end(&progress);
 	if (r < 0)
 		return report_unfinished(&client, r);

@@ -55,18 +55,25 @@ Formatted render_distance(const char *timestamp, usec_t now) {
 }
 
 bool check_has_failed(const json_t *check) {
-	return !get_bool(check, "ok") && !get_bool(check, "skipped");
+	const char *reports = get_text(check, "reports");
+
+	if (get_bool(check, "skipped") || get_bool(check, "unavailable"))
+		return get_bool(check, "unavailable");
+	return *reports ? streq(reports, "condition") && get_bool(check, "ok") : !get_bool(check, "ok");
 }
 
 static void add_verdict(Table *table, const json_t *check) {
+	const char *reports = get_text(check, "reports");
 	bool optional = get_bool(check, "optional");
 
 	if (get_bool(check, "skipped"))
 		table_cell(table, STYLE_DIM, "skipped");
-	else if (get_bool(check, "ok"))
-		table_cell(table, STYLE_GOOD, "ok");
 	else if (get_bool(check, "unavailable"))
 		table_cell(table, STYLE_WARN, "unavailable");
+	else if (streq(reports, "state") || streq(reports, "value"))
+		table_cell(table, STYLE_DIM, "info");
+	else if (!check_has_failed(check))
+		table_cell(table, STYLE_GOOD, "ok");
 	else
 		table_cell(table, optional ? STYLE_WARN : STYLE_BAD, "%s", optional ? "warning" : "failed");
 }

@@ -122,7 +122,8 @@ const Verb verbs[] = {
 		.run = run_repair,
 		OPERATION,
 		.summary = "Clear up after a crash, and start it",
-		.details = "For a failed or inactive unit. It deletes the service's pidfiles under /run that name a dead process, and resets the failure. " OPERATION_EXITS,
+		.details = "For a failed or inactive unit. It deletes the service's pidfiles under /run that "
+			   "name a dead process, and resets the failure. " OPERATION_EXITS,
 		.example = "repair redis",
 	},
 	{
@@ -131,7 +132,9 @@ const Verb verbs[] = {
 		OPERATION,
 		.flags = FLAG_APPLY,
 		.summary = "List its stray processes, or end them",
-		.details = "A stray is in the unit's control group, but outside its process tree and claimed by no selector. Only those that reap.kill_only_if authorises are signalled. " OPERATION_EXITS,
+		.details = "A stray is in the unit's control group, but outside its process tree and claimed "
+			   "by no selector. Only those that reap.kill_only_if authorises are "
+			   "signalled. " OPERATION_EXITS,
 		.example = "reap nginx --apply",
 	},
 	{
@@ -257,10 +260,9 @@ const Verb verbs[] = {
 };
 
 static const char *const later_verbs[] = {
-	"activity",  "apps",   "config schema", "config show", "discover", "events clear",
-	"heartbeat", "import", "libs",          "mount",       "notifier", "patterns",
-	"resume",        "services",    "sla",      "state",
-	"umount",    "watch",  "web",           "wizard",      NULL,
+	"activity", "apps",  "config schema", "config show", "discover", "events clear", "heartbeat",
+	"import",   "libs",  "mount",         "notifier",    "patterns", "resume",       "services",
+	"sla",      "state", "umount",        "watch",       "web",      "wizard",       NULL,
 };
 
 /* 1 if there is a verb of exactly that name, and 0 if not. */

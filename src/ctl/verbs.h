@@ -44,7 +44,7 @@ VerbFn run_backend, run_status, run_is_active, run_wait;
 /* inspect.c */
 VerbFn run_explain, run_processes, run_events;
 /* operate.c */
-VerbFn run_start, run_stop, run_restart, run_reload, run_preflight;
+VerbFn run_start, run_stop, run_restart, run_reload, run_repair, run_reap, run_preflight;
 /* lock.c */
 VerbFn run_locks, run_lock, run_lock_acquire, run_lock_release;
 /* monitor.c */

@@ -90,6 +90,19 @@ static int adopt(Search *search, const Process *process, MemberSource source, co
 	return true;
 }
 
+/* A Fit. What cannot be told about someone else's process does not matter, and must not block us. */
+static int test_fit(Search *search, const Matcher *matcher, const Process *process) {
+	AUTO_FREE char *cgroup = NULL;
+
+	int fit = matcher_test(matcher, process);
+	if (fit >= 0)
+		return fit;
+	if (cgroup_of_process(process->stat.handle.pid, &cgroup) >= 0 &&
+	    cgroup_is_foreign(cgroup, search->discovery->cgroup, search->discovery->under_systemd))
+		return FIT_NONE;
+	return doubt(search, fit, process);
+}
+
 static int search_backend(Search *search, const Pids *cgroup_pids) {
 	const Process *main = process_table_find(&search->table, search->discovery->main_pid);
 
@@ -132,9 +145,10 @@ static int vouch_for_pidfile(Search *search, const Process *process) {
 		return true;
 
 	FOR_EACH (matcher, search->matchers) {
-		int fit = selector_is_strict(matcher->selector) ? matcher_test(matcher, process) : FIT_NONE;
+		int fit =
+			selector_is_strict(matcher->selector) ? test_fit(search, matcher, process) : FIT_NONE;
 		if (fit != FIT_NONE)
-			return fit < 0 ? doubt(search, fit, process) : true;
+			return fit < 0 ? fit : true;
 	}
 	return false;
 }
@@ -184,9 +198,9 @@ static int search_selector(Search *search, const Matcher *matcher) {
 	const Selector *selector = matcher->selector;
 
 	FOR_EACH (process, search->table) {
-		int fit = matcher_test(matcher, process);
+		int fit = test_fit(search, matcher, process);
 		if (fit < 0)
-			return doubt(search, fit, process);
+			return fit;
 		if (fit == FIT_NONE)
 			continue;
 
@@ -242,11 +256,7 @@ static int inherit(Search *search, const Process *child) {
 	       before.delegated != claim->delegated || before.in_principal_tree != claim->in_principal_tree;
 }
 
-static int search_descendants(Search *search) {
-	follow_launcher(search);
-	if (search->principal)
-		claim_of(search, search->principal)->in_principal_tree = true;
-
+static int inherit_all(Search *search) {
 	/* PIDs wrap around, so a child may come before its parent. */
 	for (bool news = true; news;) {
 		news = false;
@@ -258,6 +268,18 @@ static int search_descendants(Search *search) {
 		}
 	}
 	return 0;
+}
+
+static int search_descendants(Search *search) {
+	/* Who is delegated must be known before one is chosen to stand in for the main process. */
+	int r = search->principal ? 0 : inherit_all(search);
+	if (r < 0)
+		return r;
+
+	follow_launcher(search);
+	if (search->principal)
+		claim_of(search, search->principal)->in_principal_tree = true;
+	return inherit_all(search);
 }
 
 static void add_details(Member *member) {

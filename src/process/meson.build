@@ -5,6 +5,7 @@ sources = files(
   'command.c',
   'discover.c',
   'discovery-wire.c',
+  'host.c',
   'identity.c',
   'match.c',
   'packages.c',
@@ -13,4 +14,5 @@ sources = files(
   'roster.c',
   'signal.c',
   'sockets.c',
+  'usage.c',
 )

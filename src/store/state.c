@@ -107,10 +107,9 @@ static void load_residuals(Database *database, ServiceRecord *record) {
 
 static void load_dependents(Database *database, ServiceRecord *record) {
 	AUTO(sqlite3_finalize)
-	sqlite3_stmt *row =
-		database_query(database,
-			       "SELECT unit FROM intent_dependents WHERE service = ? ORDER BY rowid", "s",
-			       record->name);
+	sqlite3_stmt *row = database_query(
+		database, "SELECT unit FROM intent_dependents WHERE service = ? ORDER BY rowid", "s",
+		record->name);
 
 	while (database_next(database, row))
 		strings_add(&record->intent.dependents, column_text(row, 0));

@@ -24,6 +24,8 @@ static void put_data(Writer *writer, const Data *data) {
 	FOR_EACH (datum, *data) {
 		if (datum->kind == DATUM_TEXT)
 			put_text(writer, datum->name, datum->text);
+		else if (datum->kind == DATUM_REAL)
+			put_real(writer, datum->name, datum->real);
 		else
 			put_number(writer, datum->name, 'x', datum->integer);
 	}
@@ -32,7 +34,7 @@ static void put_data(Writer *writer, const Data *data) {
 }
 
 static void write_check(Writer *writer, const char *service, const Check *check, const CheckResult *result,
-			Audience audience) {
+			bool in_health, Audience audience) {
 	write_open(writer, 'a', "{sv}");
 	put_text(writer, "service", service);
 	put_text(writer, "check", check->name);
@@ -41,7 +43,7 @@ static void write_check(Writer *writer, const char *service, const Check *check,
 	put_flag(writer, "unavailable", result->status == CHECK_UNAVAILABLE);
 	put_flag(writer, "optional", !check_is_required(check));
 	put_flag(writer, "skipped", result->status == CHECK_SKIPPED);
-	if (check->reports != REPORTS_HEALTH)
+	if (check->reports != REPORTS_HEALTH && in_health)
 		put_text(writer, "reports", reports_names[check->reports]);
 	put_text(writer, "message", result->message);
 	put_number(writer, "latency_ns", 't', result->latency * 1000);
@@ -58,7 +60,8 @@ void write_checks(Writer *writer, const ServiceSpec *spec, const Findings *findi
 	for (size_t i = 0; i < findings->count; i++)
 		if (findings->items[i].known && (sections & SECTION_BIT(spec->checks.items[i].section)))
 			write_check(writer, spec->name, &spec->checks.items[i].check,
-				    &findings->items[i].result, audience);
+				    &findings->items[i].result,
+				    spec->checks.items[i].section == SECTION_CHECKS, audience);
 	write_close(writer);
 }
 

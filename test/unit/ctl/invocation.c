@@ -108,7 +108,7 @@ Test(invocation, says_what_is_wrong) {
 		{ "events --follow", "--follow is not supported by this version" },
 		{ "-H far status", "-H is not supported by this version" },
 		{ "events a --follow", "--follow is not supported by this version" },
-{ "restart a --apply", "--apply does not apply to 'restart'" },
+		{ "restart a --apply", "--apply does not apply to 'restart'" },
 	};
 
 	for (size_t i = 0; i < COUNT(rows); i++) {
