@@ -44,7 +44,8 @@ typedef struct CheckType {
 	CheckStyle style;
 	Privilege privilege;
 	bool needs_processes;
-	bool internal; /* only the loader makes checks of this type */
+	bool keeps_baseline; /* see check_remember() */
+	bool internal;       /* only the loader makes checks of this type */
 	size_t config_size;
 	const Field *fields;
 

@@ -40,8 +40,9 @@ static void forget_what_is_due(const Service *service, Findings *findings, Cycle
 static void log_new_blindness(const Service *service, size_t check) {
 	const Finding *before = &service->findings.items[check];
 	const Findings *findings = &service->cycle.facts.findings;
+	bool took_baseline = before->memory.size == 0 && findings->items[check].memory.size > 0;
 
-	if (findings->items[check].result.status != CHECK_UNAVAILABLE ||
+	if (findings->items[check].result.status != CHECK_UNAVAILABLE || took_baseline ||
 	    (before->known && before->result.status == CHECK_UNAVAILABLE))
 		return;
 	AUTO_FREE char *what = findings_describe(findings, service->spec, check);

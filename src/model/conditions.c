@@ -149,9 +149,7 @@ size_t build_change_probe(Build *build, const Node *path, bool settled) {
 		build_put_text(build, parameters, "interval", interval);
 		build_put_text(build, parameters, "quiet", CHANGE_QUIET);
 	}
-	size_t position = build_probe(build, parameters, "changed");
-	build->spec->checks.items[position].keeps_baseline = true;
-	return position;
+	return build_probe(build, parameters, "changed");
 }
 
 static void build_changed(Build *build, const Node *operand, Condition *condition) {

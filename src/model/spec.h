@@ -26,8 +26,7 @@ typedef struct ServiceCheck {
 	CheckSection section;
 	Positions requires;
 	Positions skipped_by; /* the probes of its `skip_when_changed` */
-	bool keeps_baseline;  /* a `changed` probe, which must be sampled before anything asks for it */
-	bool outlasts_reload; /* only a start renews that baseline */
+	bool outlasts_reload; /* of a `changed` probe: only a start renews its baseline */
 } ServiceCheck;
 
 typedef struct ServiceChecks {

@@ -160,7 +160,8 @@ static unsigned goals_of(const ServiceCheck *entry) {
 	case SECTION_PREFLIGHT:
 		return GOAL_PREFLIGHT;
 	case SECTION_INLINE:
-		return entry->keeps_baseline ? GOAL_CHECKS : 0;
+		/* It needs its baseline by the time that a rule or a guard first asks. */
+		return entry->check.type->keeps_baseline ? GOAL_CHECKS : 0;
 	}
 	return 0;
 }

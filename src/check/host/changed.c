@@ -75,6 +75,7 @@ const CheckType check_changed = {
 	.doc = "A path differs from what it was when the service last started.",
 	.style = STYLE_CONDITION,
 	.privilege = PRIVILEGE_HOST,
+	.keeps_baseline = true,
 	.config_size = sizeof(ChangedConfig),
 	.fields = fields,
 	.internal = true,

@@ -255,6 +255,7 @@ const CheckType check_metric = {
 	.style = STYLE_CONDITION,
 	.privilege = PRIVILEGE_HOST,
 	.needs_processes = true,
+	.keeps_baseline = true,
 	.config_size = sizeof(MetricConfig),
 	.fields = fields,
 	.validate = validate,

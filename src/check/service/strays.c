@@ -110,6 +110,7 @@ const CheckType check_strays = {
 	.style = STYLE_HEALTH,
 	.privilege = PRIVILEGE_HOST,
 	.needs_processes = true,
+	.keeps_baseline = true,
 	.config_size = sizeof(StraysConfig),
 	.fields = fields,
 	.validate = validate,
