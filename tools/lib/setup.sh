@@ -51,7 +51,8 @@ need_packages() {
 
 need_build_packages() {
     # libcurl only recommends the certificates, and without them no https check can run.
-    need_packages gcc libc6-dev meson ninja-build pkgconf ca-certificates \
+    # A maintenance window needs its time zone.
+    need_packages gcc libc6-dev meson ninja-build pkgconf ca-certificates tzdata \
         libcurl4-openssl-dev libjansson-dev libpcre2-dev libsqlite3-dev libsystemd-dev libyaml-dev
 }
 

@@ -186,6 +186,7 @@ const CheckType check_liveness = {
 	.doc = "The service's principal process exists and, if it should be busy, shows signs of work.",
 	.privilege = PRIVILEGE_HOST,
 	.needs_processes = true,
+	.keeps_baseline = true,
 	.config_size = sizeof(LivenessConfig),
 	.fields = fields,
 	.run = run,

@@ -3,6 +3,7 @@ sources = files(
   'hashmap.c',
   'quantity.c',
   'regex.c',
+  'remove.c',
   'spawn.c',
   'text.c',
   'wire.c',

@@ -34,7 +34,8 @@ Test(checks, a_path_shorthand_adds_a_check) {
 Test(checks, a_written_check_beats_the_shorthand_which_still_selects_the_process) {
 	const ServiceSpec *spec = load_service("pidfile: /run/a.pid\nchecks: {pidfile: " TCP "}");
 
-	cr_expect(spec->checks.count == 1 && spec->identity.pidfiles.count == 1);
+	/* The other two are stale-binary and strays. */
+	cr_expect(spec->checks.count == 3 && spec->identity.pidfiles.count == 1);
 	cr_expect_str_eq(find_check(spec, "pidfile")->check.type->name, "tcp");
 }
 

@@ -151,13 +151,13 @@ Test(generation, a_faulty_global_file_is_refused_even_without_services) {
 
 Test(generation, what_is_not_built_never_passes_in_silence) {
 	static const char *const keys[] = {
-		"maintenance: []",
-		"stop_policy: {force_kill: true}",
+		"notify: [ops]",
+		"restart_on_change: {apps: [java]}",
 		"os: {debian: {}}",
 		"description: ${credential:a}",
 		"variables: {a: {from_file: /etc/a, directive: a, default: a}}",
 		"watches: {w: {check: {type: tcp, port: 1}, then: {hook: {command: [a]}}}}",
-		"rules: {r: {type: alert, if: {changed: {path: /a}}, then: {action: alert, message: a}}}",
+		"rules: {r: {type: alert, if: {changed: {app: a}}, then: {action: alert, message: a}}}",
 	};
 	static const char *const files[] = { "services.local/web.yml", "watches/a.yml", "notifiers/a.yml" };
 

@@ -3,5 +3,6 @@ sources = files(
   'checks.c',
   'fixture.c',
   'generation.c',
+  'operations.c',
   'rules.c',
 )

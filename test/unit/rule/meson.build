@@ -1,6 +1,7 @@
 uses = [rule]
 sources = files(
   'condition.c',
+  'maintenance.c',
   'policy.c',
   'rule.c',
   'state.c',
