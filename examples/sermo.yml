@@ -22,6 +22,10 @@
 #  max_parallel_checks: 8
 #  ## Cap on all running checks, slow ones included.
 #  max_workers: 256
+#  ## How often the paths under restart_on_change and the like are examined.
+#  artifact_interval: 5m
+#  ## At start, send SIGTERM to what an earlier sermod left in its own unit.
+#  reap_own_strays: true
 #  ## Memory for the database's page cache.
 #  state_cache_size: 2M
 
@@ -46,6 +50,11 @@
 #  stop_policy:
 #    ## How long processes may outlive their unit's stop before they are reported as orphans.
 #    graceful_timeout: 30s
+#    ## Whether Sermo may then signal them: false, true (with kill_only_if) or auto.
+#    force_kill: false
+#  ## Example: no automatic action at these times.
+#  maintenance:
+#    - {days: [sun], from: "03:00", to: "05:00"}
 #  ## Example: values that any service can use, this one as ${site}.
 #  variables:
 #    site: www.example.org
