@@ -182,7 +182,8 @@ static Next judge_survivors(Operation *operation) {
 		operation->has_leftovers = true;
 	else if (has_known_residual(roster, &request->record->residuals))
 		return refuse_orphans(operation, "still running from an earlier stop");
-	else if ((restarts || request->action == ACTION_REPAIR) && are_residuals)
+	else if ((restarts || request->action == ACTION_REPAIR || request->record->stop_unproven) &&
+		 are_residuals)
 		return refuse_orphans(operation, "still running though the unit is down");
 	return NEXT_STEP;
 }
@@ -262,6 +263,7 @@ void store_intent(Operation *operation) {
 	request->record->intent = (Intent){ .dependents = strings_copy(&operation->dependents),
 					    .action = request->resumes ? ACTION_RESTART : request->action,
 					    .automatic = request->mode == MODE_AUTOMATIC };
+	request->record->stop_unproven |= stops(request->action) && unit_needs_stop(operation);
 	if (request->mode == MODE_AUTOMATIC)
 		policy_charge(&request->spec->policy, &request->record->policy, clock_now());
 

@@ -38,6 +38,7 @@ Next note_started(Operation *operation) {
 	request->record->intent.started = true;
 	request->record->accounted_until = clock_now();
 	request->record->residuals.count = 0;
+	request->record->stop_unproven = false;
 	strings_clear(&operation->dependents);
 	if (request->site->store)
 		store_save_service(request->site->store, request->record, NULL, NULL);

@@ -79,6 +79,7 @@ Next all_gone(Operation *operation) {
 		return NEXT_STEP;
 	operation->remembered.count = 0;
 	operation->request.record->residuals.count = 0;
+	operation->request.record->stop_unproven = false;
 	return NEXT_STEP;
 }
 

@@ -34,6 +34,7 @@ ServiceRecord service_record_copy(const ServiceRecord *record) {
 		.pause = record->pause,
 		.policy = policy_state_copy(&record->policy),
 		.intent = record->intent,
+		.stop_unproven = record->stop_unproven,
 		.accounted_until = record->accounted_until,
 		.awaited_unit = xstrdup(record->awaited_unit),
 	};

@@ -55,6 +55,7 @@ typedef struct ServiceRecord {
 	PolicyState policy;
 	RuleRecords rules;
 	ProcessHandles residuals; /* left by a stop; nothing is started while one lives */
+	bool stop_unproven; /* our last stop was never seen to leave nothing, so whatever runs may be left */
 	Intent intent;
 	usec_t accounted_until; /* a stop of the unit before this has been judged, or was ours */
 	char *awaited_unit;     /* it went down with that one, and waits for it */

@@ -29,7 +29,7 @@ static const char *const migrations[] = {
 	"  backoff INTEGER NOT NULL, intent TEXT NOT NULL, intent_automatic INTEGER NOT NULL,"
 	"  intent_reported INTEGER NOT NULL, intent_started INTEGER NOT NULL, accounted_until INTEGER NOT "
 	"NULL,"
-	"  awaited_unit TEXT"
+	"  awaited_unit TEXT, stop_unproven INTEGER NOT NULL"
 	") WITHOUT ROWID;"
 	"CREATE TABLE actions (service TEXT NOT NULL REFERENCES services ON DELETE CASCADE, at INTEGER NOT "
 	"NULL);"

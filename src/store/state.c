@@ -22,12 +22,13 @@ void database_save_service(Database *database, const ServiceRecord *record, usec
 
 	/* This takes the service's rows in the other tables with it. */
 	database_run(database, "DELETE FROM services WHERE name = ?", "s", name);
-	database_run(database, "INSERT INTO services VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		     "ssiiisiisiiiis", name, clock_boot_id(), now, wall, (int64_t)record->pause.on,
+	database_run(database, "INSERT INTO services VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		     "ssiiisiisiiiisi", name, clock_boot_id(), now, wall, (int64_t)record->pause.on,
 		     change_source_names[record->pause.source], record->pause.changed_at,
 		     record->policy.backoff, action_names[record->intent.action],
 		     (int64_t)record->intent.automatic, (int64_t)record->intent.reported,
-		     (int64_t)record->intent.started, record->accounted_until, record->awaited_unit);
+		     (int64_t)record->intent.started, record->accounted_until, record->awaited_unit,
+		     (int64_t)record->stop_unproven);
 
 	FOR_EACH (at, record->policy.actions)
 		database_run(database, "INSERT INTO actions VALUES (?, ?)", "si", name, *at);
@@ -137,6 +138,7 @@ static void load_service(Database *database, sqlite3_stmt *row, ServiceRecord *r
 		return;
 	record->accounted_until = sqlite3_column_int64(row, 12);
 	record->awaited_unit = xstrdup(column_text(row, 13));
+	record->stop_unproven = sqlite3_column_int(row, 14);
 	load_residuals(database, record);
 	load_dependents(database, record);
 }
@@ -150,8 +152,8 @@ void database_load(Database *database, Snapshot *snapshot, usec_t now, usec_t wa
 		database,
 		"SELECT name, boot_id, saved_at, saved_wall, paused, "
 		"pause_source, pause_changed_wall, backoff,"
-		" intent, intent_automatic, intent_reported, intent_started, accounted_until, awaited_unit"
-		" FROM services",
+		" intent, intent_automatic, intent_reported, intent_started, accounted_until, awaited_unit,"
+		" stop_unproven FROM services",
 		"");
 
 	if (database_next(database, panic))
