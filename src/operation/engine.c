@@ -135,7 +135,8 @@ static char *describe(const Operation *operation, bool left_stopped) {
 /* Cut short by our own shutdown, an operation may leave a stop running or a start undone. */
 static bool leaves_work(const Operation *operation) {
 	return operation->cancelled && operation->status == STATUS_FAILED &&
-	       operation->stage >= STAGE_STOPPING && !operation->request.record->intent.started;
+	       (operation->stage >= STAGE_STOPPING || operation->request.resumes) &&
+	       !operation->request.record->intent.started;
 }
 
 static void settle_record(Operation *operation) {
