@@ -26,7 +26,7 @@
     <method name="ListServices">
       <arg name="services" type="a(ssso)" direction="out"/>
     </method>
-    <!-- Newest first. Filter: service s; limit u (50 by default, at most 10000). -->
+    <!-- Newest first. Filter: service s; limit u (50 by default, at most 10000; 1000 without that right). -->
     <method name="GetEvents">
       <arg name="filter" type="a{sv}" direction="in"/>
       <arg name="events" type="aa{sv}" direction="out"/>

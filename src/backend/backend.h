@@ -22,6 +22,13 @@ typedef enum JobEnd {
 	JOB_LOST, /* the answer went missing, and the unit has no job now; it is never sent again */
 } JobEnd;
 
+/* A unit's latest start in this boot, and the stop that followed it. Moments of clock_now(), or 0. */
+typedef struct UnitHistory {
+	usec_t started_at;
+	usec_t stopping_at;
+	usec_t stopped_at;
+} UnitHistory;
+
 typedef struct Backend Backend;
 /* A connection for a caller that may block: the loader's thread, or sermoctl. */
 typedef struct Inspector Inspector;
@@ -42,8 +49,8 @@ typedef struct BackendType {
 	int (*inspector_open)(Inspector **ret, Error *error);
 	int (*inspect)(Inspector *inspector, const char *unit, UnitState *ret, Error *error);
 	void (*inspector_close)(Inspector *inspector);
-	/* When the unit was stopped, if its last job in this boot was a stop; else -ENODATA. It blocks. */
-	int (*last_stop)(const char *unit, usec_t *ret);
+	/* This blocks too. */
+	int (*read_history)(const char *unit, UnitHistory *ret);
 
 	/* Never fails: a backend keeps trying to connect, and leaves questions unanswered meanwhile. */
 	Backend *(*open)(void);

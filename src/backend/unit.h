@@ -36,7 +36,7 @@ typedef enum Relation {
 typedef enum UnitNews {
 	NEWS_NONE,
 	NEWS_STOPPED,    /* by a job that we did not queue */
-	NEWS_FOUND_DOWN, /* while we were not listening; see the backend's last_stop() */
+	NEWS_FOUND_DOWN, /* while we were not listening; see the backend's read_history() */
 } UnitNews;
 
 /* Zero is "no answer". */

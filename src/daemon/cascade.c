@@ -10,7 +10,6 @@
 typedef struct Cascade {
 	Pending pending;
 	CascadeOrder order;
-	Strings targets; /* depth first */
 	size_t n_done;
 	bool retried;
 	Timer *next;
@@ -29,24 +28,30 @@ void cascade_results_clear(CascadeResults *results) {
 	*results = (CascadeResults){};
 }
 
-static void collect(Cascade *cascade, const ServiceSpec *spec, unsigned depth) {
-	const Service *origin = cascade->order.origin;
-
+static void collect(const Service *origin, const ServiceSpec *spec, unsigned depth, Strings *targets) {
 	if (!spec || depth == DEPTH_MAX)
 		return;
 	FOR_EACH (name, spec->also_apply) {
-		if (streq(*name, origin->record.name) || strings_contains(&cascade->targets, *name))
+		if (streq(*name, origin->record.name) || strings_contains(targets, *name))
 			continue;
-		strings_add(&cascade->targets, *name);
-		collect(cascade, generation_find(origin->manager->generation, *name), depth + 1);
+		strings_add(targets, *name);
+		collect(origin, generation_find(origin->manager->generation, *name), depth + 1, targets);
 	}
+}
+
+Strings cascade_list_targets(const Service *origin) {
+	Strings targets = {};
+
+	collect(origin, origin->spec, 0, &targets);
+	return targets;
 }
 
 /* A stop undoes in reverse what a start did. */
 static const char *current_target(const Cascade *cascade) {
-	size_t last = cascade->targets.count - 1;
-	return cascade->targets
-		.items[cascade->order.action == ACTION_STOP ? last - cascade->n_done : cascade->n_done];
+	const Strings *targets = cascade->order.targets;
+	bool reversed = cascade->order.action == ACTION_STOP;
+
+	return targets->items[reversed ? targets->count - 1 - cascade->n_done : cascade->n_done];
 }
 
 static void cancel(Pending *pending) {
@@ -54,7 +59,6 @@ static void cancel(Pending *pending) {
 
 	pending_cancel(&cascade->task);
 	timer_free(cascade->next);
-	strings_clear(&cascade->targets);
 	buffer_clear(&cascade->failed);
 	free(cascade);
 }
@@ -98,7 +102,7 @@ static void on_next(void *userdata) {
 	Cascade *cascade = userdata;
 	const CascadeOrder *order = &cascade->order;
 
-	if (cascade->n_done == cascade->targets.count) {
+	if (cascade->n_done == cascade->order.targets->count) {
 		cascade->done(cascade->failed.data, cascade->userdata);
 		cancel(&cascade->pending);
 		return;
@@ -121,7 +125,6 @@ Pending *cascade_start(const CascadeOrder *order, CascadeDoneFn done, void *user
 			      .next = timer_new(on_next, cascade),
 			      .done = done,
 			      .userdata = userdata };
-	collect(cascade, order->origin->spec, 0);
 	timer_set(cascade->next, 0);
 	return &cascade->pending;
 }

@@ -17,9 +17,13 @@ typedef struct CascadeResults {
 
 void cascade_results_clear(CascadeResults *results);
 
+/* Depth first, each once. */
+Strings cascade_list_targets(const Service *origin);
+
 /* What it points to must outlive the cascade. */
 typedef struct CascadeOrder {
 	Service *origin;
+	const Strings *targets;
 	Action action;
 	const char *rule;     /* that asked for it; NULL if a person did */
 	const Caller *caller; /* that person */

@@ -3,16 +3,21 @@
 #include "base/text.h"
 #include "daemon/cycle.h"
 #include "daemon/event-log.h"
+#include "daemon/task.h"
 #include "init/init.h"
 
-#define JOURNAL_TIMEOUT (10 * SECOND)
+#define JOURNAL_TIMEOUT (30 * SECOND)
 /* A unit that is bound to another follows it down within moments. */
 #define TOGETHER (5 * SECOND)
+/* One thing that follows from another does so within this: our stop from our intent, say. */
+#define SOON (1 * MINUTE)
 
 typedef struct Inquest {
 	Pending pending;
 	Service *service;
+	bool is_recent; /* so what the host and other units are doing now says something about it */
 	usec_t stopping_at;
+	usec_t stopped_at;
 	Strings suspects; /* the units that it needs, then those that it is part of */
 	size_t n_needed;
 	size_t cursor;
@@ -25,14 +30,16 @@ static void run_job(Wire *request, Buffer *reply) {
 	const char *backend_name = wire_get_text(request);
 	const char *unit = wire_get_text(request);
 	const BackendType *backend = NULL;
-	usec_t stopped_at = 0;
+	UnitHistory history = {};
 
-	if (unit && init_select(backend_name, INIT_AUTO, &backend, NULL) >= 0 && backend)
-		backend->last_stop(unit, &stopped_at);
-	wire_put_int(reply, stopped_at);
+	init_select(backend_name, INIT_AUTO, &backend, NULL);
+	wire_put_int(reply, backend && unit ? backend->read_history(unit, &history) : -EINVAL);
+	wire_put_int(reply, history.started_at);
+	wire_put_int(reply, history.stopping_at);
+	wire_put_int(reply, history.stopped_at);
 }
 
-const JobKind last_stop_job = { .name = "last-stop", .run = run_job };
+const JobKind history_job = { .name = "history", .run = run_job };
 
 static void cancel(Pending *pending) {
 	Inquest *inquest = CONTAINER_OF(pending, Inquest, pending);
@@ -47,6 +54,9 @@ static void close_inquest(Inquest *inquest, bool was_stopped) {
 
 	if (was_stopped) {
 		service->record.accounted_until = clock_now();
+		/* Whatever an earlier daemon left unfinished has been overtaken. */
+		if (!service->task)
+			intent_clear(&service->record.intent);
 		service_save(service);
 	}
 	pending_cancel(&service->inquest);
@@ -61,21 +71,34 @@ static void blame_administrator(Inquest *inquest) {
 			      .service = service->record.name,
 			      .action = "external-stop",
 			      .status = "ok" };
-	bool pauses = !service->record.pause.on && unit_is_down(&service->unit);
+	bool stays = unit_is_down(&service->unit);
 
-	if (pauses)
-		service_set_paused(service, true, CHANGED_BY_EXTERNAL_STOP);
+	if (stays)
+		service_note_stop(service, CHANGED_BY_EXTERNAL_STOP);
 	event_log(service->manager, event, "%s was stopped from outside Sermo%s", service->unit_name,
-		  pauses ? "; it stays stopped, and monitoring resumes when it is started" : "");
+		  stays ? "; it stays stopped until someone starts it" : "");
 	close_inquest(inquest, true);
+}
+
+/* Dependents stop first, so the cause may not have begun to. A start or a reload would not be waiting. */
+static bool is_going_down(const UnitState *unit) {
+	return streq(unit->active_state, "deactivating") ||
+	       (unit->has_job && unit->status == UNIT_ACTIVE && !unit->in_transition);
 }
 
 static bool went_down_with(const Inquest *inquest, const UnitState *suspect) {
 	bool needed = inquest->cursor < inquest->n_needed;
-	bool on_its_way = suspect->has_job || (suspect->in_transition && suspect->status != UNIT_ACTIVE);
+	/* The init system forgets when, as soon as it unloads a unit that is down. */
+	bool gone_without_trace =
+		needed && unit_is_down(suspect) && suspect->keeps_process && suspect->stopping_at == 0;
+	bool was_back_before =
+		suspect->started_at > suspect->stopping_at && suspect->started_at < inquest->stopping_at;
 
-	return on_its_way || (needed && unit_is_down(suspect)) ||
-	       (suspect->stopping_at > 0 && suspect->stopping_at >= inquest->stopping_at - TOGETHER);
+	if (inquest->is_recent && (is_going_down(suspect) || gone_without_trace))
+		return true;
+	return suspect->stopping_at >= inquest->stopping_at - TOGETHER &&
+	       suspect->stopping_at <= inquest->stopped_at + SOON && suspect->stopping_at > 0 &&
+	       !was_back_before;
 }
 
 static void on_suspect(const UnitState *suspect, void *userdata) {
@@ -129,28 +152,58 @@ static void look_around(Inquest *inquest) {
 		surroundings_look(&service->manager->site, service->spec, on_surroundings, inquest);
 }
 
-static void on_last_stop(JobResult *job, void *userdata) {
+/* Whether the stop in the history is the one that an earlier daemon's operation queued. */
+static bool explains_stop(const Intent *intent, const UnitHistory *history) {
+	return (intent->action == ACTION_STOP || intent->action == ACTION_RESTART) && !intent->started &&
+	       history->stopping_at < intent->since + SOON;
+}
+
+static void on_history(JobResult *job, void *userdata) {
 	Inquest *inquest = userdata;
-	usec_t stopped_at = wire_get_int(&job->reply);
+	Service *service = inquest->service;
+	Intent *intent = &service->record.intent;
+	UnitHistory history;
 
 	inquest->waiting = NULL;
-	if (stopped_at <= inquest->service->record.accounted_until) {
+	int r = (int)wire_get_int(&job->reply);
+	history.started_at = wire_get_int(&job->reply);
+	history.stopping_at = wire_get_int(&job->reply);
+	history.stopped_at = wire_get_int(&job->reply);
+	if (job->failure || r < 0) {
+		service_note_stop(service, CHANGED_BY_EXTERNAL_STOP);
+		event_log(service->manager, (Event){ .kind = EVENT_ERROR, .service = service->record.name },
+			  "the journal cannot say whether someone stopped %s (%s), so it stays down until "
+			  "someone starts it",
+			  service->unit_name, job->failure ?: errno_text(r));
+		close_inquest(inquest, true);
+		return;
+	}
+
+	if (intent->action != ACTION_NONE && history.started_at > intent->since && !service->task)
+		intent->started = true;
+	if (history.stopped_at <= MAX(service->record.accounted_until, 0) ||
+	    explains_stop(intent, &history)) {
 		close_inquest(inquest, false);
 		return;
 	}
-	inquest->stopping_at = MIN(inquest->stopping_at, stopped_at);
-	look_around(inquest);
+	inquest->stopping_at = history.stopping_at;
+	inquest->stopped_at = history.stopped_at;
+	inquest->is_recent = clock_now() < history.stopped_at + SOON;
+	if (inquest->is_recent)
+		look_around(inquest);
+	else
+		question_next(inquest);
 }
 
 static void read_history(Inquest *inquest) {
 	const Service *service = inquest->service;
 	AUTO(buffer_clear) Buffer payload = {};
 	const JobRequest request =
-		job_request_for_daemon(&last_stop_job, &payload, JOURNAL_TIMEOUT, service->unit_name);
+		job_request_for_daemon(&history_job, &payload, JOURNAL_TIMEOUT, service->unit_name);
 
 	wire_put_text(&payload, service->manager->site.backend->type->name);
 	wire_put_text(&payload, service->unit_name);
-	inquest->waiting = pool_submit(service->manager->site.pool, &request, on_last_stop, inquest);
+	inquest->waiting = pool_submit(service->manager->site.pool, &request, on_history, inquest);
 }
 
 static void add_suspects(Inquest *inquest, Relation relation) {
@@ -159,18 +212,20 @@ static void add_suspects(Inquest *inquest, Relation relation) {
 }
 
 void inquest_open(Service *service, UnitNews news) {
-	const Intent *intent = &service->record.intent;
-	bool is_ours = intent->action != ACTION_NONE && !intent->started &&
-		       (intent->action == ACTION_STOP || intent->action == ACTION_RESTART);
-
+	if (news == NEWS_STOPPED)
+		task_overrule(service);
 	if (!service->spec->enabled || service->manager->stopping ||
-	    (news == NEWS_FOUND_DOWN && (is_ours || service->inquest)))
+	    (news == NEWS_FOUND_DOWN && (service->task || service->inquest)))
 		return;
 
 	Inquest *inquest = NEW(Inquest);
-	*inquest = (Inquest){ .pending.cancel = cancel,
-			      .service = service,
-			      .stopping_at = service->unit.stopping_at ?: clock_now() };
+	*inquest = (Inquest){
+		.pending.cancel = cancel,
+		.service = service,
+		.is_recent = true,
+		.stopping_at = service->unit.stopping_at ?: clock_now(),
+		.stopped_at = clock_now(),
+	};
 	add_suspects(inquest, RELATION_REQUIRES);
 	add_suspects(inquest, RELATION_BINDS_TO);
 	inquest->n_needed = inquest->suspects.count;

@@ -7,7 +7,7 @@
 
 #include "daemon/service.h"
 
-extern const JobKind last_stop_job;
+extern const JobKind history_job;
 
 /* For a state that carries news. No cycle runs until the answer is in. */
 void inquest_open(Service *service, UnitNews news);

@@ -53,11 +53,15 @@ static bool has_gone(ProcessHandle client) {
 
 static int attempt_take(Locking *locking, Error *message) {
 	const LockRequest *lock = &locking->order.lock;
+	const Service *service = locking->service;
 	AUTO_FREE char *path = NULL;
 
 	if (has_gone(locking->order.client))
 		return error_set(message, -ESRCH, "the caller has gone");
-	int r = named_lock_take(locking->service->manager->site.runtime, lock, &path, message);
+	/* Its lock died with the last daemon, but its stop may be running, and its start is still to come. */
+	if (service->manager->site.backend && service->record.intent.action != ACTION_NONE)
+		return error_set(message, -EBUSY, "an operation on %s is still in progress", lock->service);
+	int r = named_lock_take(service->manager->site.runtime, lock, &path, message);
 	if (r < 0)
 		return r;
 

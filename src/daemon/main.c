@@ -11,8 +11,8 @@
 #include "operation/sweep.h"
 #include "worker/fork-server.h"
 
-static const JobKind *const job_kinds[] = { &check_job, &census_job,    &surroundings_job,
-					    &sweep_job, &last_stop_job, NULL };
+static const JobKind *const job_kinds[] = { &check_job, &census_job,  &surroundings_job,
+					    &sweep_job, &history_job, NULL };
 
 static const char usage[] =
 	"Usage: sermod run [--config PATH] [--verbose]\n"

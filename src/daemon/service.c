@@ -21,18 +21,25 @@ void service_restart_windows(Service *service) {
 	}
 }
 
+static bool came_with_a_stop(const Switch *pause) {
+	return pause->on &&
+	       (pause->source == CHANGED_BY_CLI_STOP || pause->source == CHANGED_BY_EXTERNAL_STOP);
+}
+
 bool service_set_paused(Service *service, bool paused, ChangeSource source) {
 	Switch *pause = &service->record.pause;
 	bool changed = pause->on != paused;
 
 	/* A pause that someone asks for outlasts the next start, unlike the one that a stop brought. */
-	if (!changed && !(source == CHANGED_BY_CLI && service_is_stopped_by_hand(service)))
+	if (!changed && !(source == CHANGED_BY_CLI && came_with_a_stop(pause)))
 		return false;
 
 	*pause = (Switch){ paused, source, clock_wall() };
 	/* Whoever resumes a stopped service wants its rules to apply, also after the next daemon start. */
-	if (source == CHANGED_BY_CLI && !paused)
+	if (source == CHANGED_BY_CLI && !paused) {
 		service->record.accounted_until = clock_now();
+		service->record.stopped_by = CHANGED_BY_NOBODY;
+	}
 	cycle_abandon(service);
 	service->observed = false;
 	findings_forget(&service->findings);
@@ -41,6 +48,21 @@ bool service_set_paused(Service *service, bool paused, ChangeSource source) {
 	service_publish(service, CHANGED_MONITORING);
 	cycle_request(service, CYCLE_OBSERVE);
 	return changed;
+}
+
+void service_note_stop(Service *service, ChangeSource source) {
+	service->record.stopped_by = source;
+	if (!service_set_paused(service, true, source))
+		service_save(service);
+}
+
+bool service_note_start(Service *service) {
+	if (!MOVE(service->record.stopped_by))
+		return false;
+	if (came_with_a_stop(&service->record.pause))
+		return service_set_paused(service, false, CHANGED_BY_DAEMON);
+	service_save(service);
+	return false;
 }
 
 void service_reconcile(Service *service) {
@@ -52,9 +74,8 @@ void service_reconcile(Service *service) {
 		task_resume_interrupted(service);
 		return;
 	}
-	if (service_is_stopped_by_hand(service) &&
-	    (unit->status == UNIT_ACTIVE || streq(unit->active_state, "activating"))) {
-		service_set_paused(service, false, CHANGED_BY_DAEMON);
+	if ((unit->status == UNIT_ACTIVE || streq(unit->active_state, "activating")) &&
+	    service_note_start(service)) {
 		event_log(service->manager,
 			  (Event){ .kind = EVENT_ACTION,
 				   .service = service->record.name,
@@ -205,16 +226,14 @@ static void follow_unit(Service *service) {
 static void apply_monitor_mode(Service *service, const ServiceSpec *old) {
 	MonitorMode mode = service->spec->monitor;
 	Switch *pause = &service->record.pause;
-	bool paused = mode == MONITOR_DISABLED;
+	bool silent = (old && old->monitor == mode) || (mode == MONITOR_PREVIOUS && !came_with_a_stop(pause));
+	Switch wanted = { mode == MONITOR_DISABLED, CHANGED_BY_CONFIG, clock_wall() };
 
-	if (service_is_stopped_by_hand(service) && !paused) {
-		if (!service->record.from_earlier_boot)
-			return;
-	} else if ((old && old->monitor == mode) || mode == MONITOR_PREVIOUS ||
-		   (pause->on == paused && !service_is_stopped_by_hand(service))) {
+	if (!wanted.on && service_is_stopped_by_hand(service))
+		wanted = (Switch){ true, service->record.stopped_by, clock_wall() };
+	if (silent || (wanted.on == pause->on && came_with_a_stop(&wanted) == came_with_a_stop(pause)))
 		return;
-	}
-	*pause = (Switch){ paused, CHANGED_BY_CONFIG, clock_wall() };
+	*pause = wanted;
 	service->observed = false;
 	findings_forget(&service->findings);
 	service_save(service);

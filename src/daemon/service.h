@@ -75,13 +75,15 @@ static inline bool service_is_monitored(const Service *service) {
 }
 
 static inline bool service_is_stopped_by_hand(const Service *service) {
-	const Switch *pause = &service->record.pause;
-	return pause->on &&
-	       (pause->source == CHANGED_BY_CLI_STOP || pause->source == CHANGED_BY_EXTERNAL_STOP);
+	return service->record.stopped_by != CHANGED_BY_NOBODY;
 }
 
 /* Returns whether that was a change. It logs no event. */
 bool service_set_paused(Service *service, bool paused, ChangeSource source);
+/* A person has stopped the unit, which pauses monitoring. */
+void service_note_stop(Service *service, ChangeSource source);
+/* Someone is starting it. Returns whether that lifted such a pause. */
+bool service_note_start(Service *service);
 /* Acts on what the unit's state means for a pause or an interrupted operation. */
 void service_reconcile(Service *service);
 /* Forgets the evidence of its remediation rules. */

@@ -13,8 +13,8 @@ typedef struct Task {
 	Operation *operation;
 	Action action;
 	bool resumes;
-	bool cascades;
-	bool follows; /* it is a target of another service's cascade */
+	Strings targets; /* of its cascade, by the configuration that it began with */
+	bool follows;    /* it is a target of another service's cascade */
 	Caller caller;
 	CascadeResults cascade;
 	Event event; /* what all its events have in common */
@@ -34,6 +34,7 @@ static void task_free(Task *task) {
 	free(task->cause);
 	free(task->bus_name);
 	strings_clear(&task->alerts);
+	strings_clear(&task->targets);
 	cascade_results_clear(&task->cascade);
 	free(task);
 }
@@ -95,8 +96,10 @@ static char *object(const UnitState *unit, const Surroundings *surroundings, voi
 
 static Pending *start_cascade(CascadeDoneFn done, void *token, void *userdata) {
 	Task *task = userdata;
-	const CascadeOrder order = { task->service, task->action, task->rule,
-				     task->rule ? NULL : &task->caller, &task->cascade };
+	const CascadeOrder order = {
+		task->service, &task->targets, task->action, task->rule, task->rule ? NULL : &task->caller,
+		&task->cascade
+	};
 
 	return cascade_start(&order, done, token);
 }
@@ -112,8 +115,8 @@ static void on_acting(void *userdata) {
 	FOR_EACH (alert, task->alerts)
 		event_log(task->service->manager, event_of(task, EVENT_ALERT), "%s", *alert);
 	/* Now rather than at the end, by when someone may have stopped it again. */
-	if (starts(task->action) && service_is_stopped_by_hand(task->service))
-		service_set_paused(task->service, false, CHANGED_BY_DAEMON);
+	if (starts(task->action))
+		service_note_start(task->service);
 	/* So that the reason stands above the init system's own lines about the stop. */
 	if (task->cause)
 		service_log(task->service, LOG_NOTICE, "beginning a %s: %s", action, task->cause);
@@ -150,12 +153,13 @@ static void follow_up(Service *service, const Task *task, const Outcome *outcome
 	if (outcome->acted && task->action != ACTION_REAP) {
 		findings_expire(&service->findings);
 		service_restart_windows(service);
-		service_save(service);
 	}
 
 	/* Even a stop that left orphans was meant to last, so no rule may undo it. */
-	if (task->action == ACTION_STOP && !task->rule && outcome->left_stopped && !service->record.pause.on)
-		service_set_paused(service, true, CHANGED_BY_CLI_STOP);
+	if (task->action == ACTION_STOP && !task->rule && outcome->left_stopped)
+		service_note_stop(service, CHANGED_BY_CLI_STOP);
+	else if (outcome->acted)
+		service_save(service);
 
 	/* Never an extra cycle: a rule without a window would ask again at once, and be refused again. */
 	if (outcome->acted || service->cycle.wanted)
@@ -221,7 +225,7 @@ static void run(Task *task, const UnitState *judged_on) {
 		.record = &service->record,
 		.findings = &service->findings,
 		.judged_on = judged_on,
-		.cascades = task->cascades && service->spec->also_apply.count > 0,
+		.cascades = task->targets.count > 0,
 		.resumes = task->resumes,
 		.observer = &observer,
 		.userdata = task,
@@ -235,7 +239,8 @@ Pending *task_start(Service *service, Action action, const Caller *caller, bool 
 
 	task->event = event_by((Event){}, caller);
 	task->caller.uid = caller->uid;
-	task->cascades = cascade;
+	if (cascade)
+		task->targets = cascade_list_targets(service);
 	task->bus_name = xstrdup(caller->bus_name);
 	task->done = done;
 	task->userdata = userdata;
@@ -262,7 +267,7 @@ void task_remediate(Service *service, const Remedy *remedy) {
 	task->rule = xstrdup(remedy->rule);
 	task->check = xstrdup(remedy->check);
 	task->cause = xstrdup(remedy->cause);
-	task->cascades = true;
+	task->targets = cascade_list_targets(service);
 	task->alerts = strings_copy(remedy->alerts);
 	/* Before it has the lock, so that no further cycle asks for the same. */
 	take_charge(task);
@@ -310,10 +315,15 @@ void task_resume_interrupted(Service *service) {
 	if (intent.action == ACTION_STOP)
 		service->record.accounted_until = clock_now();
 	intent_clear(&service->record.intent);
-	service_save(service);
-	if (unit_is_down(unit) && intent.action == ACTION_STOP && !intent.automatic &&
-	    !service->record.pause.on)
-		service_set_paused(service, true, CHANGED_BY_CLI_STOP);
+	if (unit_is_down(unit) && intent.action == ACTION_STOP && !intent.automatic)
+		service_note_stop(service, CHANGED_BY_CLI_STOP);
+	else
+		service_save(service);
+}
+
+void task_overrule(Service *service) {
+	if (service->task)
+		operation_overrule(service->task->operation);
 }
 
 void tasks_cancel(Manager *manager) {

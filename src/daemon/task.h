@@ -29,6 +29,9 @@ void task_report_interrupted(Service *service);
 /* Does what that operation left undone, once the unit has come to rest. */
 void task_resume_interrupted(Service *service);
 
+/* Someone else has stopped the unit, so the running operation, if there is one, must not start it. */
+void task_overrule(Service *service);
+
 /* For the daemon's shutdown; see operation_cancel() and operation_abort(). */
 void tasks_cancel(Manager *manager);
 void tasks_abort(Manager *manager);

@@ -116,15 +116,35 @@ static char *describe_success(const Operation *operation) {
 	return buffer_take(&text);
 }
 
+/* Whoever reads a bad result must learn of everything that is down because of it. */
+static void describe_damage(const Operation *operation, bool left_stopped, Buffer *text) {
+	const OperationRequest *request = &operation->request;
+	AUTO(strings_clear) Strings others = {};
+
+	if (left_stopped)
+		buffer_printf(text, "; %s is left stopped", request->spec->unit);
+	else if (operation->stage == STAGE_STOPPING && operation->cancelled)
+		buffer_printf(text, "; the stop of %s goes on%s", request->spec->unit,
+			      request->action == ACTION_RESTART ? ", and it is started when sermod returns"
+								: "");
+
+	if (operation->stage >= STAGE_STOPPED || request->resumes)
+		others = strings_copy(&operation->dependents);
+	if (operation->companions_down)
+		FOR_EACH (unit, request->spec->companions)
+			strings_add(&others, *unit);
+	AUTO_FREE char *list = strings_join(&others, ", ");
+	if (others.count > 0 && request->action != ACTION_STOP)
+		buffer_printf(text, "; not started again: %s", list);
+}
+
 static char *describe(const Operation *operation, bool left_stopped) {
 	AUTO_FREE char *verdict = xstrdup(operation->refusal) ?: describe_success(operation);
-	AUTO_FREE char *dependents = strings_join(&operation->dependents, ", ");
 	Buffer text = {};
 
 	buffer_puts(&text, verdict);
-	if (operation->refusal && left_stopped)
-		buffer_printf(&text, "; %s is left stopped%s%s", operation->request.spec->unit,
-			      *dependents ? ", and with it " : "", dependents);
+	if (operation->refusal)
+		describe_damage(operation, left_stopped, &text);
 	if (operation->cascade_failure)
 		buffer_printf(&text, "; also_apply went wrong for %s", operation->cascade_failure);
 	FOR_EACH (warning, operation->warnings)
@@ -152,16 +172,20 @@ static void settle_record(Operation *operation) {
 		request->record->intent.reported = true;
 	else
 		intent_clear(&request->record->intent);
-	if (request->site->store)
-		store_save_service(request->site->store, request->record, NULL, NULL);
+}
+
+static bool leaves_unit_stopped(const Operation *operation) {
+	bool is_down = unit_is_down(&operation->facts.unit);
+
+	if (operation->stage == STAGE_STARTING)
+		return is_down && !operation->cancelled &&
+		       (operation->request.resumes || !unit_is_down(&operation->before));
+	return operation->stage == STAGE_STOPPED || (operation->request.resumes && is_down);
 }
 
 static void finish(Operation *operation) {
 	const OperationRequest *request = &operation->request;
-	bool was_up = !unit_is_down(&operation->before);
-	bool left_stopped = operation->stage == STAGE_STOPPED ||
-			    (operation->stage == STAGE_STARTING && was_up && !operation->cancelled &&
-			     unit_is_down(&operation->facts.unit));
+	bool left_stopped = leaves_unit_stopped(operation);
 
 	pending_cancel(&operation->pending);
 	if (!operation->refusal)
@@ -274,7 +298,11 @@ static void on_job_end(JobEnd end, const char *why, void *userdata) {
 	/* Here rather than in a judge, so that a cancellation finds it true as soon as it is. */
 	if (operation->stage == STAGE_STOPPING && end != JOB_FAILED)
 		operation->stage = STAGE_STOPPED;
-	operation_acted(operation, end == JOB_FAILED ? why : NULL);
+	/* Every other job shows in the unit's state, which the judge reads. */
+	if (end == JOB_LOST && operation->request.action == ACTION_RELOAD)
+		operation_acted(operation, "the init system's answer was lost, so it may not have");
+	else
+		operation_acted(operation, end == JOB_FAILED ? why : NULL);
 }
 
 void operation_run_job(Operation *operation, const char *unit, JobVerb verb) {
@@ -357,6 +385,10 @@ Operation *operation_start(const OperationRequest *request) {
 	timer_set(operation->deadline_timer, operation->deadline);
 	operation_pause(operation, 0, begin_step);
 	return operation;
+}
+
+void operation_overrule(Operation *operation) {
+	operation->overruled = operation->request.action != ACTION_STOP;
 }
 
 void operation_abort(Operation *operation) {

@@ -72,7 +72,7 @@ typedef struct OperationObserver {
 	void (*acting)(void *userdata);
 	/* A job of the init system has outlasted the deadline. The operation waits on. */
 	void (*overdue)(const char *message, void *userdata);
-	/* Exactly once, with the lock released. The operation is gone afterwards. */
+	/* Exactly once, with the lock released. If it acted, the record is to be saved now. */
 	void (*finished)(const Outcome *outcome, void *userdata);
 } OperationObserver;
 
@@ -95,6 +95,9 @@ typedef struct Operation Operation;
 
 /* No callback runs before this returns. */
 Operation *operation_start(const OperationRequest *request);
+
+/* Someone else has stopped the unit. If the operation has not queued its start yet, it never does. */
+void operation_overrule(Operation *operation);
 
 /*
  * Ends it for the daemon's shutdown, through `finished`. That is at once, unless it is a restart that has

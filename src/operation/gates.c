@@ -236,11 +236,21 @@ Next judge_moment(Operation *operation) {
 	    (operation->judged_on.answered && !unit_is_same_run(unit, &operation->judged_on)))
 		return refuse(operation, STATUS_BLOCKED, "%s was started or stopped meanwhile, and is now %s",
 			      request->spec->unit, state);
+	return judge_mandate(operation);
+}
 
-	AUTO_FREE char *objection = request->mode == MODE_AUTOMATIC
-					    ? request->observer->objection(
-						      unit, &operation->facts.surroundings, request->userdata)
-					    : NULL;
+/* Once it has stopped the unit, only a person's own stop withholds a restart's start. */
+Next judge_mandate(Operation *operation) {
+	const OperationRequest *request = &operation->request;
+
+	if (operation->overruled && operation->stage < STAGE_STARTING)
+		return refuse(operation, STATUS_BLOCKED, "someone else has stopped %s meanwhile",
+			      request->spec->unit);
+	if (request->mode != MODE_AUTOMATIC || operation->stage > STAGE_COMMITTED)
+		return NEXT_STEP;
+
+	AUTO_FREE char *objection = request->observer->objection(
+		&operation->facts.unit, &operation->facts.surroundings, request->userdata);
 	return objection ? refuse(operation, STATUS_BLOCKED, "%s", objection) : NEXT_STEP;
 }
 
@@ -261,6 +271,7 @@ void store_intent(Operation *operation) {
 	operation->stage = STAGE_COMMITTED;
 	intent_clear(&request->record->intent);
 	request->record->intent = (Intent){ .dependents = strings_copy(&operation->dependents),
+					    .since = clock_now(),
 					    .action = request->resumes ? ACTION_RESTART : request->action,
 					    .automatic = request->mode == MODE_AUTOMATIC };
 	request->record->stop_unproven |= stops(request->action) && unit_needs_stop(operation);

@@ -66,6 +66,35 @@ void note_activators(Operation *operation) {
 	ask_about_next(operation, on_activator);
 }
 
+bool stops_companions(const Operation *operation) {
+	return operation->request.spec->companions.count > 0 && unit_needs_stop(operation);
+}
+
+static void on_companion(const UnitState *unit, void *userdata) {
+	Operation *operation = userdata;
+	AUTO_FREE char *name = xstrdup(operation->candidates.items[operation->cursor++]);
+
+	if (!unit->has_job) {
+		ask_about_next(operation, on_companion);
+		return;
+	}
+	strings_clear(&operation->candidates);
+	operation_acted(operation, name);
+}
+
+void look_at_companions(Operation *operation) {
+	operation->candidates = strings_copy(&operation->request.spec->companions);
+	ask_about_next(operation, on_companion);
+}
+
+Next judge_companions(Operation *operation) {
+	if (!operation->failure)
+		return NEXT_STEP;
+	return refuse(operation, STATUS_BLOCKED,
+		      "%s, from also_service, has a job pending, which a stop would cancel",
+		      operation->failure);
+}
+
 bool has_dependent_to_start(const Operation *operation) {
 	return operation->cursor < operation->dependents.count;
 }
@@ -98,6 +127,7 @@ Next judge_companion_start(Operation *operation) {
 	if (operation->failure)
 		return refuse(operation, STATUS_FAILED, "%s, from also_service, did not start: %s", name,
 			      operation->failure);
+	operation->companions_down &= operation->cursor < operation->request.spec->companions.count;
 	pass(operation, "%s", name);
 	return NEXT_REPEAT;
 }
@@ -112,6 +142,7 @@ static const char *companion_to_stop(const Operation *operation) {
 }
 
 void queue_companion_stop(Operation *operation) {
+	operation->companions_down = true;
 	operation_run_job(operation, companion_to_stop(operation), JOB_STOP);
 }
 

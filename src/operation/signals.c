@@ -131,6 +131,8 @@ static Next judge_phase(Operation *operation, int number, usec_t patience) {
 			choose_victims(operation);
 		if (count_victims(operation) == 0)
 			return give_up(operation);
+		if (operation->stage == STAGE_COMMITTED && judge_mandate(operation) == NEXT_END)
+			return NEXT_END;
 		signal_victims(operation, number);
 		operation->step_began = clock_now();
 	}

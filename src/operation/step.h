@@ -70,6 +70,7 @@ struct Operation {
 	bool in_job;
 	bool overdue;
 	bool cancelled;
+	bool overruled;
 	bool holds_lock;
 	Stage stage;
 
@@ -86,6 +87,7 @@ struct Operation {
 	bool delivery_failed;
 	Strings candidates; /* units that a step still has to ask about */
 	Strings dependents; /* active units that the stop takes down */
+	bool companions_down;
 	char *cascade_failure;
 
 	Status status;
@@ -131,6 +133,7 @@ Next judge_moment(Operation *operation);
 void store_intent(Operation *operation);
 Next judge_intent(Operation *operation);
 Next judge_last_look(Operation *operation);
+Next judge_mandate(Operation *operation);
 
 /* stop.c */
 bool unit_needs_stop(const Operation *operation);
@@ -160,6 +163,9 @@ Next judge_reload_signal(Operation *operation);
 
 /* neighbours.c */
 void note_dependents(Operation *operation);
+bool stops_companions(const Operation *operation);
+void look_at_companions(Operation *operation);
+Next judge_companions(Operation *operation);
 void note_activators(Operation *operation);
 bool has_dependent_to_start(const Operation *operation);
 void queue_dependent_start(Operation *operation);

@@ -24,15 +24,10 @@ const Step operation_steps[] = {
 	  .goals = GOAL_PREFLIGHT, .judge = judge_preflight },
 	{ "guards", "Ask the guards", .actions = ALL, .wanted = has_guards, .is_gate = true,
 	  .needs = NEEDS_UNIT, .goals = GOAL_GUARDS, .judge = judge_guards },
-
-	/* A stop reaches the other services first, which can take long enough for a guard to change its mind. */
-	{ "cascade", "Stop the services under also_apply", .actions = STOP, .wanted = cascades,
-	  .act = run_cascade, .is_job = true },
-	{ "guards", .actions = STOP, .wanted = cascades,
-	  .needs = NEEDS_UNIT, .goals = GOAL_GUARDS, .judge = judge_guards },
-
 	{ "processes", "Identify the processes", .phase = "discovery", .actions = ALL & ~RELOAD, .is_gate = true,
 	  .needs = NEEDS_PROCESSES, .judge = judge_processes },
+	{ "companions", .phase = "the gates", .actions = STOP | RESTART, .wanted = stops_companions,
+	  .act = look_at_companions, .judge = judge_companions },
 	{ "dependents", .phase = "discovery", .actions = RESTART,
 	  .act = note_dependents },
 
@@ -41,6 +36,11 @@ const Step operation_steps[] = {
 	  .needs = NEEDS_SURROUNDINGS | NEEDS_UNIT, .judge = judge_moment },
 	{ "intent", .phase = "storing the intent", .actions = ALL,
 	  .act = store_intent, .judge = judge_intent },
+	/* A stop reaches the other services first, which can take long enough for a guard to change its mind. */
+	{ "cascade", "Stop the services under also_apply", .actions = STOP, .wanted = cascades,
+	  .act = run_cascade, .is_job = true },
+	{ "guards", .actions = STOP, .wanted = cascades,
+	  .needs = NEEDS_UNIT, .goals = GOAL_GUARDS, .judge = judge_guards },
 	{ "last-look", .phase = "the gates", .actions = ALL,
 	  .needs = NEEDS_SURROUNDINGS | NEEDS_UNIT, .judge = judge_last_look },
 
@@ -68,6 +68,8 @@ const Step operation_steps[] = {
 	  .act = note_activators },
 
 	/* Up. */
+	{ "mandate", .phase = "start", .actions = STARTS,
+	  .judge = judge_mandate },
 	{ "start-also", "Start a unit under also_service", .actions = STARTS, .wanted = has_companion_to_start,
 	  .act = queue_companion_start, .is_job = true, .judge = judge_companion_start },
 	{ "restart", "Restart the unit", .actions = RESTART, .wanted = is_native_restart,

@@ -46,9 +46,13 @@ Next refuse_orphans(Operation *operation, const char *when) {
 		      starts ? "; no second copy is started beside that" : "");
 }
 
+static bool is_from_backend(const Member *member) {
+	return member->source == SOURCE_BACKEND;
+}
+
 static bool all_from_backend(const Roster *roster) {
 	FOR_EACH (member, *roster)
-		if (member->source != SOURCE_BACKEND)
+		if (!is_from_backend(member))
 			return false;
 	return true;
 }
@@ -64,7 +68,9 @@ Next judge_reactivation(Operation *operation) {
 		return refuse(operation, STATUS_FAILED, "%s is no longer loaded", name);
 	if (operation->before.status == UNIT_ACTIVE && streq(unit->invocation, operation->before.invocation))
 		return refuse(operation, STATUS_FAILED, "%s did not stop", name);
-	if (!all_from_backend(&operation->facts.roster))
+	/* Those in the unit's group pass for the new run's. */
+	roster_drop_if(&operation->facts.roster, is_from_backend);
+	if (operation->facts.roster.count > 0)
 		return refuse_orphans(operation, "the unit was started again beside what its stop had left");
 	if (operation->request.action == ACTION_STOP)
 		return refuse(operation, STATUS_FAILED, "%s stopped, but something has started it again",
@@ -94,7 +100,7 @@ Next judge_residuals(Operation *operation) {
 		return refuse(operation, STATUS_FAILED,
 			      "it cannot be told whether its processes have ended: %s",
 			      operation->facts.roster_failure);
-	if (operation->facts.roster_failure || unit->in_transition)
+	if (operation->facts.roster_failure || unit->in_transition || unit->has_job)
 		return look_again(operation, RESIDUAL_POLL);
 
 	if (unit->status == UNIT_ACTIVE && (waited_enough || all_from_backend(roster)))

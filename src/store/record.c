@@ -32,6 +32,7 @@ ServiceRecord service_record_copy(const ServiceRecord *record) {
 	ServiceRecord copy = {
 		.name = xstrdup(record->name),
 		.pause = record->pause,
+		.stopped_by = record->stopped_by,
 		.policy = policy_state_copy(&record->policy),
 		.intent = record->intent,
 		.stop_unproven = record->stop_unproven,

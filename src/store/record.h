@@ -41,6 +41,7 @@ typedef struct RuleRecords {
 /* An operation that has passed its gates and not yet ended. */
 typedef struct Intent {
 	Action action;
+	usec_t since;
 	bool automatic;
 	bool started;       /* all that was left was to see whether it had worked */
 	Strings dependents; /* units that its stop takes down, to be started again */
@@ -52,6 +53,7 @@ typedef struct ServiceRecord {
 	char *name;
 	bool from_earlier_boot;
 	Switch pause;
+	ChangeSource stopped_by; /* a person, whatever the pause; no automatic action undoes that */
 	PolicyState policy;
 	RuleRecords rules;
 	ProcessHandles residuals; /* left by a stop; nothing is started while one lives */

@@ -17,26 +17,33 @@ static void save_rule(Database *database, const char *service, const RuleRecord 
 			     rule->name, match->cycles_ago, match->at);
 }
 
+static void save_intent(Database *database, const char *service, const Intent *intent) {
+	if (intent->action == ACTION_NONE)
+		return;
+	database_run(database, "INSERT INTO intents VALUES (?, ?, ?, ?, ?, ?)", "ssiiii", service,
+		     action_names[intent->action], intent->since, (int64_t)intent->automatic,
+		     (int64_t)intent->started, (int64_t)intent->reported);
+	FOR_EACH (unit, intent->dependents)
+		database_run(database, "INSERT INTO intent_dependents VALUES (?, ?)", "ss", service, *unit);
+}
+
 void database_save_service(Database *database, const ServiceRecord *record, usec_t now, usec_t wall) {
 	const char *name = record->name;
 
 	/* This takes the service's rows in the other tables with it. */
 	database_run(database, "DELETE FROM services WHERE name = ?", "s", name);
-	database_run(database, "INSERT INTO services VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		     "ssiiisiisiiiisi", name, clock_boot_id(), now, wall, (int64_t)record->pause.on,
+	database_run(database, "INSERT INTO services VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		     "ssiiisiiisis", name, clock_boot_id(), now, wall, (int64_t)record->pause.on,
 		     change_source_names[record->pause.source], record->pause.changed_at,
-		     record->policy.backoff, action_names[record->intent.action],
-		     (int64_t)record->intent.automatic, (int64_t)record->intent.reported,
-		     (int64_t)record->intent.started, record->accounted_until, record->awaited_unit,
-		     (int64_t)record->stop_unproven);
+		     record->policy.backoff, record->accounted_until, record->awaited_unit,
+		     (int64_t)record->stop_unproven, change_source_names[record->stopped_by]);
 
+	save_intent(database, name, &record->intent);
 	FOR_EACH (at, record->policy.actions)
 		database_run(database, "INSERT INTO actions VALUES (?, ?)", "si", name, *at);
 	FOR_EACH (handle, record->residuals)
 		database_run(database, "INSERT INTO residuals VALUES (?, ?, ?)", "sii", name,
 			     (int64_t)handle->pid, (int64_t)handle->start_ticks);
-	FOR_EACH (unit, record->intent.dependents)
-		database_run(database, "INSERT INTO intent_dependents VALUES (?, ?)", "ss", name, *unit);
 	FOR_EACH (rule, record->rules)
 		save_rule(database, name, rule);
 }
@@ -116,6 +123,27 @@ static void load_dependents(Database *database, ServiceRecord *record) {
 		strings_add(&record->intent.dependents, column_text(row, 0));
 }
 
+static void load_intent(Database *database, ServiceRecord *record, usec_t shift) {
+	AUTO(sqlite3_finalize)
+	sqlite3_stmt *row = database_query(
+		database, "SELECT action, since, automatic, started, reported FROM intents WHERE service = ?",
+		"s", record->name);
+
+	if (!database_next(database, row))
+		return;
+	record->intent = (Intent){
+		.action = column_choice(row, 0, action_names),
+		.since = sqlite3_column_int64(row, 1) + shift,
+		.automatic = sqlite3_column_int(row, 2),
+		.started = sqlite3_column_int(row, 3),
+		.reported = sqlite3_column_int(row, 4),
+	};
+}
+
+#define SELECT_SERVICES                                                                                      \
+	"SELECT name, boot_id, saved_at, saved_wall, paused, pause_source, pause_changed_wall, backoff,"     \
+	" accounted_until, awaited_unit, stop_unproven, stopped_by FROM services"
+
 static void load_service(Database *database, sqlite3_stmt *row, ServiceRecord *record, usec_t now,
 			 usec_t wall) {
 	*record = (ServiceRecord){
@@ -123,22 +151,20 @@ static void load_service(Database *database, sqlite3_stmt *row, ServiceRecord *r
 		.from_earlier_boot = !streq(column_text(row, 1), clock_boot_id()),
 		.pause = column_switch(row, 4),
 		.policy.backoff = sqlite3_column_int64(row, 7),
-		.intent.action = column_choice(row, 8, action_names),
-		.intent.automatic = sqlite3_column_int(row, 9),
-		.intent.reported = sqlite3_column_int(row, 10),
-		.intent.started = sqlite3_column_int(row, 11),
 	};
 
 	/* Only the wall clock spans a reboot. If it went back, no time is taken to have passed. */
 	usec_t passed = MAX(wall - sqlite3_column_int64(row, 3), 0);
 	usec_t shift = record->from_earlier_boot ? now - passed - sqlite3_column_int64(row, 2) : 0;
+	load_intent(database, record, shift);
 	load_actions(database, record, shift);
 	load_rules(database, record, shift);
 	if (record->from_earlier_boot)
 		return;
-	record->accounted_until = sqlite3_column_int64(row, 12);
-	record->awaited_unit = xstrdup(column_text(row, 13));
-	record->stop_unproven = sqlite3_column_int(row, 14);
+	record->accounted_until = sqlite3_column_int64(row, 8);
+	record->awaited_unit = xstrdup(column_text(row, 9));
+	record->stop_unproven = sqlite3_column_int(row, 10);
+	record->stopped_by = column_choice(row, 11, change_source_names);
 	load_residuals(database, record);
 	load_dependents(database, record);
 }
@@ -147,14 +173,7 @@ void database_load(Database *database, Snapshot *snapshot, usec_t now, usec_t wa
 	AUTO(sqlite3_finalize)
 	sqlite3_stmt *panic = database_query(
 		database, "SELECT is_on, source, changed_wall FROM switches WHERE name = 'panic'", "");
-	AUTO(sqlite3_finalize)
-	sqlite3_stmt *service = database_query(
-		database,
-		"SELECT name, boot_id, saved_at, saved_wall, paused, "
-		"pause_source, pause_changed_wall, backoff,"
-		" intent, intent_automatic, intent_reported, intent_started, accounted_until, awaited_unit,"
-		" stop_unproven FROM services",
-		"");
+	AUTO(sqlite3_finalize) sqlite3_stmt *service = database_query(database, SELECT_SERVICES, "");
 
 	if (database_next(database, panic))
 		snapshot->panic = column_switch(panic, 0);

@@ -18,6 +18,7 @@ typedef struct Request Request;
 struct Request {
 	Pending pending;
 	Link link;
+	Store *store;
 	void (*run)(Database *database, Request *request); /* on the thread */
 	bool writes;
 	Arena *arena;
@@ -141,9 +142,15 @@ static void on_finished(void *userdata) {
 
 static void cancel(Pending *pending) {
 	Request *request = CONTAINER_OF(pending, Request, pending);
+	Store *store = request->store;
 
 	request->done = NULL;
 	request->listed = NULL;
+	/* Or a client that asks and hangs up, again and again, could bury the writes under reads. */
+	pthread_mutex_lock(&store->mutex);
+	if (!request->writes && request->link.list == &store->queued)
+		request_free(request);
+	pthread_mutex_unlock(&store->mutex);
 }
 
 static Request *request_new(void (*run)(Database *database, Request *request), bool writes) {
@@ -154,6 +161,7 @@ static Request *request_new(void (*run)(Database *database, Request *request), b
 }
 
 static Pending *submit(Store *store, Request *request) {
+	request->store = store;
 	pthread_mutex_lock(&store->mutex);
 	if (store->queued.count < QUEUE_MAX) {
 		list_append(&store->queued, &request->link);

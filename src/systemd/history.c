@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "systemd/internal.h"
 
-/* A job's last entry is followed by a few others at most. */
-#define ENTRIES_MAX 64
+/* Only a few entries lie between those of a unit's last two jobs. */
+#define ENTRIES_MAX 1000
 
 DEFINE_AUTO(sd_journal, sd_journal_close)
 
@@ -21,30 +21,44 @@ static bool has_field(sd_journal *journal, const char *name, const char *value) 
 			  memcmp((const char *)data + prefix, value, size - prefix) == 0);
 }
 
-int systemd_last_stop(const char *unit, usec_t *ret) {
+/* Entries come newest first. A job has one when it begins, and one with its result. */
+static int note_entry(sd_journal *journal, UnitHistory *history) {
+	uint64_t monotonic;
+	sd_id128_t boot;
+
+	int r = sd_journal_get_monotonic_usec(journal, &monotonic, &boot);
+	if (r < 0)
+		return r;
+
+	usec_t moment = (usec_t)monotonic + clock_suspended();
+	if (has_field(journal, "JOB_TYPE", "start")) {
+		history->started_at = moment;
+	} else if (has_field(journal, "JOB_TYPE", "stop")) {
+		if (history->stopped_at == 0 && has_field(journal, "JOB_RESULT", "done"))
+			history->stopped_at = moment;
+		history->stopping_at = moment;
+	}
+	return 0;
+}
+
+int systemd_read_history(const char *unit, UnitHistory *ret) {
 	AUTO(sd_journal_close) sd_journal *journal = NULL;
 	AUTO_FREE char *of_unit = xformat("UNIT=%s", unit);
 	AUTO_FREE char *of_boot = xformat("_BOOT_ID=%s", clock_boot_id());
 	/* journald sets the fields with an underscore, so nobody else can write such an entry. */
 	const char *const matches[] = { "_PID=1", of_boot, of_unit };
+	UnitHistory history = {};
 
 	int r = sd_journal_open(&journal, SD_JOURNAL_LOCAL_ONLY | SD_JOURNAL_SYSTEM);
 	for (size_t i = 0; r >= 0 && i < COUNT(matches); i++)
 		r = sd_journal_add_match(journal, matches[i], 0);
 	if (r >= 0)
 		r = sd_journal_seek_tail(journal);
-
-	for (int i = 0; r >= 0 && i < ENTRIES_MAX && (r = sd_journal_previous(journal)) > 0; i++) {
-		uint64_t monotonic;
-		sd_id128_t boot;
-		if (!has_field(journal, "JOB_TYPE", NULL))
-			continue;
-		if (!has_field(journal, "JOB_TYPE", "stop") || !has_field(journal, "JOB_RESULT", "done"))
-			break;
-		r = sd_journal_get_monotonic_usec(journal, &monotonic, &boot);
-		if (r >= 0)
-			*ret = (usec_t)monotonic + clock_suspended();
+	for (int i = 0;
+	     r >= 0 && i < ENTRIES_MAX && !history.started_at && (r = sd_journal_previous(journal)) > 0; i++)
+		r = note_entry(journal, &history);
+	if (r < 0)
 		return r;
-	}
-	return r < 0 ? r : -ENODATA;
+	*ret = history;
+	return 0;
 }

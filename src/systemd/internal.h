@@ -21,7 +21,7 @@ static inline Systemd *systemd_of(Backend *backend) {
 
 Pending *systemd_query(Backend *backend, const char *unit, UnitStateFn done, void *userdata);
 Pending *systemd_query_shutdown(Backend *backend, ShutdownFn done, void *userdata);
-int systemd_last_stop(const char *unit, usec_t *ret);
+int systemd_read_history(const char *unit, UnitHistory *ret);
 
 Pending *systemd_watch(Backend *backend, const char *unit, UnitStateFn changed, void *userdata);
 void systemd_watches_apply(Systemd *systemd, sd_bus_message *properties_changed);

@@ -183,7 +183,8 @@ void systemd_watches_note_job(Systemd *systemd, const char *unit, bool is_foreig
 
 	for (Watch *watch = hashmap_get(&systemd->watches_by_path, path); watch;
 	     watch = watch->next_on_path) {
-		if (!watch->was_up || !unit_is_down(&watch->state))
+		/* A stop of a unit that is down already says just as well that it is to stay so. */
+		if (!unit_is_down(&watch->state))
 			continue;
 		watch->was_up = false;
 		if (is_foreign_success)

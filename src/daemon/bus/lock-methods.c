@@ -50,11 +50,14 @@ static int read_lock_options(sd_bus_message *message, const Option *table, const
 
 /* Fails the call if the lock is to be tied to a process that cannot be pinned down. */
 static bool identify(Call *call, const LockOptions *options, LockOrder *order) {
+	AUTO(process_clear) Process process = {};
 	ProcessStat caller = {};
 	ProcessStat child = {};
 
-	if (call->pid > 0)
-		proc_read_stat(call->pid, &caller);
+	/* The PID is as old as the connection, which can outlive it. It may be root's backup by now. */
+	if (call->pid > 0 && process_read(call->pid, &process) >= 0 &&
+	    (call->caller.uid == 0 || process.uid == call->caller.uid))
+		caller = process.stat;
 	if (options->owned && caller.handle.pid == 0) {
 		call_fail(call, SD_BUS_ERROR_FAILED, "The calling process is not visible to sermod");
 		return false;

@@ -11,6 +11,7 @@
 
 #define EVENTS_DEFAULT 50
 #define EVENTS_MAX 10000
+#define EVENTS_FOR_ANYONE_MAX 1000
 /* Far below what the bus lets one message weigh. */
 #define EVENTS_BYTES_MAX ((size_t)8 * 1024 * 1024)
 
@@ -90,6 +91,8 @@ static void get_events(Call *call) {
 	EventFilter filter;
 
 	read_filter(call->message, &filter, NULL);
+	if (call->audience == FOR_ANYONE)
+		filter.limit = MIN(filter.limit, EVENTS_FOR_ANYONE_MAX);
 	if (store)
 		call->work = store_list_events(store, &filter, on_events, call);
 	else
