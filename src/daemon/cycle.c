@@ -49,6 +49,17 @@ static void log_new_blindness(const Service *service, size_t check) {
 	service_log(service, LOG_WARNING, "%s", what);
 }
 
+/* A launcher has exited, and the init system names no process in its place. */
+static void follow_heir(Service *service, const Member *heir) {
+	if (service->unit.main_pid != 0 || service->unit.status != UNIT_ACTIVE)
+		return;
+	if (heir)
+		principal_follow(&service->principal, heir->process.stat.handle.pid);
+	/* Unless the configuration expects a process, the one that ended may have been a passing helper. */
+	else if (service->principal.exited && !identity_names_processes(&service->spec->identity))
+		principal_follow(&service->principal, 0);
+}
+
 static void adopt_results(Service *service) {
 	const Facts *facts = &service->cycle.facts;
 
@@ -69,10 +80,7 @@ static void adopt_results(Service *service) {
 		service->exact_process_found |= member->strict;
 	service->observed = true;
 
-	/* A launcher has exited, and the init system names no process in its place. */
-	const Member *heir = roster_principal(&facts->roster);
-	if (heir && service->unit.main_pid == 0 && service->unit.status == UNIT_ACTIVE)
-		principal_follow(&service->principal, heir->process.stat.handle.pid);
+	follow_heir(service, roster_principal(&facts->roster));
 }
 
 static void conclude(void *userdata) {
@@ -113,7 +121,7 @@ static bool must_look_for_processes(const Service *service) {
 	if (service->unit.status == UNIT_FAILED)
 		return identity_is_strict(identity);
 	return service->unit.status == UNIT_ACTIVE && principal_live_pid(&service->principal) == 0 &&
-	       (identity->selectors.count > 0 || identity->pidfiles.count > 0);
+	       (identity_names_processes(identity) || service->unit.cgroup);
 }
 
 static bool can_start(const Service *service) {
@@ -138,6 +146,7 @@ static void start(Service *service, CycleKind kind) {
 	FactsRequest request = {
 		.site = &service->manager->site,
 		.spec = service->spec,
+		.asked_at = clock_now(),
 		.processes = must_look_for_processes(service),
 		.goals = kind == CYCLE_OBSERVE ? GOAL_CHECKS : GOAL_CHECKS | GOAL_RULES,
 	};

@@ -6,6 +6,7 @@
 #include "daemon/task.h"
 #include "init/init.h"
 
+#define JOURNAL_TRIES 3
 #define JOURNAL_TIMEOUT (30 * SECOND)
 /* A unit that is bound to another follows it down within moments. */
 #define TOGETHER (5 * SECOND)
@@ -21,6 +22,7 @@ typedef struct Inquest {
 	Strings suspects; /* the units that it needs, then those that it is part of */
 	size_t n_needed;
 	size_t cursor;
+	unsigned n_failures;
 	Pending *waiting;
 } Inquest;
 
@@ -40,6 +42,26 @@ static void run_job(Wire *request, Buffer *reply) {
 }
 
 const JobKind history_job = { .name = "history", .run = run_job };
+
+static void read_history(Inquest *inquest, const char *unit, JobDoneFn done) {
+	const Site *site = &inquest->service->manager->site;
+	AUTO(buffer_clear) Buffer payload = {};
+	const JobRequest request = job_request_for_daemon(&history_job, &payload, JOURNAL_TIMEOUT, unit);
+
+	wire_put_text(&payload, site->backend->type->name);
+	wire_put_text(&payload, unit);
+	inquest->waiting = pool_submit(site->pool, &request, done, inquest);
+}
+
+/* Returns why there is none, or NULL. */
+static const char *take_history(JobResult *job, UnitHistory *history) {
+	int r = (int)wire_get_int(&job->reply);
+
+	history->started_at = wire_get_int(&job->reply);
+	history->stopping_at = wire_get_int(&job->reply);
+	history->stopped_at = wire_get_int(&job->reply);
+	return job->failure ?: r < 0 ? errno_text(r) : NULL;
+}
 
 static void cancel(Pending *pending) {
 	Inquest *inquest = CONTAINER_OF(pending, Inquest, pending);
@@ -86,29 +108,17 @@ static bool is_going_down(const UnitState *unit) {
 	       (unit->has_job && unit->status == UNIT_ACTIVE && !unit->in_transition);
 }
 
-static bool went_down_with(const Inquest *inquest, const UnitState *suspect) {
-	bool needed = inquest->cursor < inquest->n_needed;
-	/* The init system forgets when, as soon as it unloads a unit that is down. */
-	bool gone_without_trace =
-		needed && unit_is_down(suspect) && suspect->keeps_process && suspect->stopping_at == 0;
-	bool was_back_before =
-		suspect->started_at > suspect->stopping_at && suspect->started_at < inquest->stopping_at;
-
-	if (inquest->is_recent && (is_going_down(suspect) || gone_without_trace))
-		return true;
-	return suspect->stopping_at >= inquest->stopping_at - TOGETHER &&
-	       suspect->stopping_at <= inquest->stopped_at + SOON && suspect->stopping_at > 0 &&
-	       !was_back_before;
+static bool coincides(const Inquest *inquest, usec_t stopping_at) {
+	return stopping_at > 0 && stopping_at >= inquest->stopping_at - TOGETHER &&
+	       stopping_at <= inquest->stopped_at + SOON;
 }
 
-static void on_suspect(const UnitState *suspect, void *userdata) {
-	Inquest *inquest = userdata;
+static void judge_suspect(Inquest *inquest, bool went_down_with) {
 	Service *service = inquest->service;
-	const char *name = inquest->suspects.items[inquest->cursor];
+	const char *name = inquest->suspects.items[inquest->cursor++];
 
 	inquest->waiting = NULL;
-	if (!went_down_with(inquest, suspect)) {
-		inquest->cursor++;
+	if (!went_down_with) {
 		question_next(inquest);
 		return;
 	}
@@ -119,6 +129,29 @@ static void on_suspect(const UnitState *suspect, void *userdata) {
 			  "%s went down with %s; its rules apply again once that is active",
 			  service->unit_name, name);
 	close_inquest(inquest, true);
+}
+
+static void on_suspect_history(JobResult *job, void *userdata) {
+	UnitHistory history;
+
+	const char *failure = take_history(job, &history);
+	judge_suspect(userdata, !failure && coincides(userdata, history.stopping_at ?: history.stopped_at));
+}
+
+static void on_suspect(const UnitState *suspect, void *userdata) {
+	Inquest *inquest = userdata;
+	bool was_back_before =
+		suspect->started_at > suspect->stopping_at && suspect->started_at < inquest->stopping_at;
+
+	/* The init system forgets when a unit stopped as soon as it unloads it. */
+	if (!unit_is_down(suspect) || suspect->stopping_at > 0)
+		judge_suspect(inquest,
+			      (inquest->is_recent && is_going_down(suspect)) ||
+				      (coincides(inquest, suspect->stopping_at) && !was_back_before));
+	else if (inquest->is_recent && inquest->cursor < inquest->n_needed && suspect->keeps_process)
+		judge_suspect(inquest, true);
+	else
+		read_history(inquest, inquest->suspects.items[inquest->cursor], on_suspect_history);
 }
 
 static void question_next(Inquest *inquest) {
@@ -165,16 +198,17 @@ static void on_history(JobResult *job, void *userdata) {
 	UnitHistory history;
 
 	inquest->waiting = NULL;
-	int r = (int)wire_get_int(&job->reply);
-	history.started_at = wire_get_int(&job->reply);
-	history.stopping_at = wire_get_int(&job->reply);
-	history.stopped_at = wire_get_int(&job->reply);
-	if (job->failure || r < 0) {
+	const char *failure = take_history(job, &history);
+	if (failure && ++inquest->n_failures < JOURNAL_TRIES) {
+		read_history(inquest, service->unit_name, on_history);
+		return;
+	}
+	if (failure) {
 		service_note_stop(service, CHANGED_BY_EXTERNAL_STOP);
 		event_log(service->manager, (Event){ .kind = EVENT_ERROR, .service = service->record.name },
 			  "the journal cannot say whether someone stopped %s (%s), so it stays down until "
 			  "someone starts it",
-			  service->unit_name, job->failure ?: errno_text(r));
+			  service->unit_name, failure);
 		close_inquest(inquest, true);
 		return;
 	}
@@ -193,17 +227,6 @@ static void on_history(JobResult *job, void *userdata) {
 		look_around(inquest);
 	else
 		question_next(inquest);
-}
-
-static void read_history(Inquest *inquest) {
-	const Service *service = inquest->service;
-	AUTO(buffer_clear) Buffer payload = {};
-	const JobRequest request =
-		job_request_for_daemon(&history_job, &payload, JOURNAL_TIMEOUT, service->unit_name);
-
-	wire_put_text(&payload, service->manager->site.backend->type->name);
-	wire_put_text(&payload, service->unit_name);
-	inquest->waiting = pool_submit(service->manager->site.pool, &request, on_history, inquest);
 }
 
 static void add_suspects(Inquest *inquest, Relation relation) {
@@ -237,7 +260,7 @@ void inquest_open(Service *service, UnitNews news) {
 	if (news == NEWS_STOPPED)
 		look_around(inquest);
 	else
-		read_history(inquest);
+		read_history(inquest, service->unit_name, on_history);
 }
 
 static void forget_cause(Service *service) {

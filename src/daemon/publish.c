@@ -43,8 +43,7 @@ static StateFacts facts_of(const Service *service) {
 
 	facts.paused = service->record.pause.on;
 	facts.observed = service->observed;
-	facts.expects_process =
-		identity->selectors.count > 0 || identity->pidfiles.count > 0 || service->principal.pid != 0;
+	facts.expects_process = identity_names_processes(identity) || service->principal.pid != 0;
 	facts.process_found = principal_live_pid(&service->principal) != 0 || service->process_found;
 	facts.exact_process_found = service->exact_process_found;
 	return facts;

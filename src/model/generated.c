@@ -94,10 +94,6 @@ void build_change_rules(Build *build, const Node *document) {
 		add_change_rules(build, reload, &on_reload, "reload-on-change", "reload");
 }
 
-static bool has_selectors(const Build *build) {
-	return build->spec->identity.selectors.count > 0 || build->spec->identity.pidfiles.count > 0;
-}
-
 static void add_shown_check(Build *build, const Node *document, const char *name, const char *type) {
 	Node *check = text_of(build, document, "type", type);
 	ssize_t taken = build_find_check(build, name, SECTION_CHECKS);
@@ -111,14 +107,14 @@ static void add_shown_check(Build *build, const Node *document, const char *name
 }
 
 void build_injected_checks(Build *build, const Node *document) {
-	if (!has_selectors(build))
+	if (!identity_names_processes(&build->spec->identity))
 		return;
 	add_shown_check(build, document, "stale-binary", "stale_binary");
 	add_shown_check(build, document, "strays", "strays");
 }
 
 void build_injected_rules(Build *build, const Node *document) {
-	if (!has_selectors(build))
+	if (!identity_names_processes(&build->spec->identity))
 		return;
 
 	/* Not `failed`, which in an alert is also true of a check that could not run. */

@@ -93,6 +93,7 @@ static Pending *ask_for_processes(Gathering *gathering) {
 	}
 	Discovery discovery = site_discovery(request->site, &request->spec->identity, unit);
 	discovery.cgroup = unit->cgroup ?: request->former_cgroup;
+	discovery.asked_at = request->asked_at;
 	discovery.with_details = request->with_details;
 	if (request->remembered)
 		discovery.remembered = *request->remembered;

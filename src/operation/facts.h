@@ -29,6 +29,7 @@ typedef struct FactsRequest {
 	Action action;
 
 	bool with_details;
+	usec_t asked_at;                /* see Discovery */
 	const KillAuthority *authority; /* may be NULL */
 	const char *former_cgroup;      /* for when the init system no longer names one */
 	const ProcessHandles *remembered;

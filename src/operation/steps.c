@@ -65,7 +65,7 @@ const Step operation_steps[] = {
 	{ "reset", .actions = STARTS | STOP, .wanted = unit_needs_reset,
 	  .act = queue_reset },
 	{ "activators", .actions = STOP,
-	  .act = note_activators },
+	  .despite_failure = true, .act = note_activators },
 
 	/* Up. */
 	{ "mandate", .phase = "start", .actions = STARTS,

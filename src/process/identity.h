@@ -45,6 +45,10 @@ static inline bool selector_is_strict(const Selector *selector) {
 	return selector->exe && selector->user;
 }
 
+static inline bool identity_names_processes(const Identity *identity) {
+	return identity->selectors.count > 0 || identity->pidfiles.count > 0;
+}
+
 /* Whether there is a strict selector for the service's daemon itself. */
 bool identity_is_strict(const Identity *identity);
 
