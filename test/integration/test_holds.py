@@ -113,6 +113,19 @@ def test_an_administrators_stop_during_the_preflight_wins(host):
     assert take_trail(host) == ["stop app"]
 
 
+def test_an_administrators_stop_in_the_middle_of_a_restart_withholds_the_start(host):
+    add_units(host, app={}, helper={"ExecStop": stall("helper")})
+    supervise(host, app=restarted_on("sick", also_service={"systemd": ["helper"]}))
+    host.set_flag("sick")
+    host.wait_for_flag("helper-reached")
+
+    host.systemctl("stop", "app")
+    host.set_flag("helper-released")
+
+    assert "left stopped" in host.wait_for_event(service="app", action="restart", result="blocked")["MESSAGE"]
+    assert_left_stopped(host, "app")
+
+
 def test_a_crash_an_exit_or_a_restart_is_no_administrators_stop(host):
     fails_once = f"/bin/sh -c '! rm {SCRATCH}/broken'"
     add_units(host, crashed={}, exited={}, restarted={}, botched={"ExecStartPre": fails_once})
@@ -272,10 +285,10 @@ def test_a_maintenance_window_is_read_in_its_own_time_zone(host):
     add_units(host, **{name: {} for name in services})
 
     # A zone that the host does not have must not pass for UTC.
-    host.run("rm", "-rf", "/usr/share/zoneinfo/Asia")
+    host.run("mv", "/usr/share/zoneinfo", "/usr/share/hidden")
     configure_services(host, **services)
     assert "tzdata" in host.sermoctl("config", "validate", status=78).stderr
-    host.copy_in("/usr/share/zoneinfo/Asia", "/usr/share/zoneinfo/Asia")
+    host.run("mv", "/usr/share/hidden", "/usr/share/zoneinfo")
     host.start_sermod()
     host.set_flag("sick")
 
