@@ -185,10 +185,13 @@ static void look_around(Inquest *inquest) {
 		surroundings_look(&service->manager->site, service->spec, on_surroundings, inquest);
 }
 
+static bool means_to_stop(const Intent *intent) {
+	return (intent->action == ACTION_STOP || intent->action == ACTION_RESTART) && !intent->started;
+}
+
 /* Whether the stop in the history is the one that an earlier daemon's operation queued. */
 static bool explains_stop(const Intent *intent, const UnitHistory *history) {
-	return (intent->action == ACTION_STOP || intent->action == ACTION_RESTART) && !intent->started &&
-	       history->stopping_at < intent->since + SOON;
+	return means_to_stop(intent) && history->stopping_at < intent->since + SOON;
 }
 
 static void on_history(JobResult *job, void *userdata) {
@@ -257,7 +260,8 @@ void inquest_open(Service *service, UnitNews news) {
 	pending_cancel(&service->inquest);
 	service->inquest = &inquest->pending;
 	cycle_abandon(service);
-	if (news == NEWS_STOPPED)
+	/* A job that an earlier daemon queued looks like anybody's. */
+	if (news == NEWS_STOPPED && (service->task || !means_to_stop(&service->record.intent)))
 		look_around(inquest);
 	else
 		read_history(inquest, service->unit_name, on_history);
