@@ -148,6 +148,12 @@ bool has_leftovers(const Operation *operation) {
 	return operation->has_leftovers;
 }
 
+/* Of a unit that was down already: waiting for its leftovers outdates the last look before any job. */
+bool may_have_waited(const Operation *operation) {
+	return operation->stage == STAGE_COMMITTED && unit_is_down(&operation->before) &&
+	       (operation->request.action == ACTION_RESTART || operation->request.resumes);
+}
+
 Next judge_term(Operation *operation) {
 	return judge_phase(operation, SIGTERM, operation->request.spec->stop_policy.term_timeout);
 }

@@ -157,6 +157,7 @@ void victims_clear(Victims *victims);
 void keep_strays(Roster *roster);
 bool has_killable(const Roster *roster);
 bool has_leftovers(const Operation *operation);
+bool may_have_waited(const Operation *operation);
 Next judge_term(Operation *operation);
 Next judge_kill(Operation *operation);
 Next judge_reload_signal(Operation *operation);

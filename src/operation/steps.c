@@ -58,6 +58,8 @@ const Step operation_steps[] = {
 	{ "kill", "Send SIGKILL to those that ignored it", .phase = "the wait after SIGKILL",
 	  .actions = STOP | RESTART | START | REAP, .wanted = has_leftovers,
 	  .needs = NEEDS_PROCESSES, .judge = judge_kill },
+	{ "last-look", .phase = "the gates", .actions = RESTART | START, .wanted = may_have_waited,
+	  .needs = NEEDS_SURROUNDINGS | NEEDS_UNIT, .judge = judge_moment },
 	{ "clean", "Look for leftover files", .phase = "the clean-up", .actions = STOP | RESTART, .wanted = needs_cleaning,
 	  .act = sweep_after_stop, .judge = judge_cleaning },
 	{ "pidfiles", "Remove stale pidfiles", .phase = "the clean-up", .actions = REPAIR,
