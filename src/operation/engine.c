@@ -165,8 +165,7 @@ static void settle_record(Operation *operation) {
 	if (operation->stage == STAGE_GATES)
 		return;
 	/* Unless the stop was ours, it has yet to be judged. */
-	if (operation->stage == STAGE_STOPPED ||
-	    (operation->stage > STAGE_STOPPED && !request->record->intent.started))
+	if (operation->stage == STAGE_STOPPED)
 		request->record->accounted_until = clock_now();
 	if (leaves_work(operation))
 		request->record->intent.reported = true;

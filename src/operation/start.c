@@ -12,6 +12,8 @@ bool unit_needs_start(const Operation *operation) {
 }
 
 void queue_start(Operation *operation) {
+	/* A stop from here on is somebody else's, also if it makes this job fail. */
+	operation->request.record->accounted_until = clock_now();
 	operation->stage = STAGE_STARTING;
 	operation_run_job(operation, operation->request.spec->unit, JOB_START);
 }
