@@ -302,7 +302,9 @@ void task_resume_interrupted(Service *service) {
 	if (!unit->answered || unit->has_job || unit->in_transition)
 		return;
 
-	if (starts(intent.action) && !intent.started && (unit_is_down(unit) || intent.dependents.count > 0)) {
+	/* A person's stop overtakes it, also one that was judged while another operation ran. */
+	if (starts(intent.action) && !intent.started && !service_is_stopped_by_hand(service) &&
+	    (unit_is_down(unit) || intent.dependents.count > 0)) {
 		Task *task = task_new(service, ACTION_START);
 		task->resumes = true;
 		task->cause =
