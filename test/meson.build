@@ -1,4 +1,5 @@
 criterion = dependency('criterion', required: get_option('tests'))
 if criterion.found()
   subdir('unit')
+  subdir('simulation')
 endif
