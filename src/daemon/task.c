@@ -158,7 +158,7 @@ static void follow_up(Service *service, const Task *task, const Outcome *outcome
 	/* Even a stop that left orphans was meant to last, so no rule may undo it. */
 	if (task->action == ACTION_STOP && !task->rule && outcome->left_stopped)
 		service_note_stop(service, CHANGED_BY_CLI_STOP);
-	else if (outcome->acted)
+	else if (outcome->acted || outcome->status == STATUS_ORPHAN_PROCESSES)
 		service_save(service);
 
 	/* Never an extra cycle: a rule without a window would ask again at once, and be refused again. */

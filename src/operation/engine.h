@@ -72,7 +72,7 @@ typedef struct OperationObserver {
 	void (*acting)(void *userdata);
 	/* A job of the init system has outlasted the deadline. The operation waits on. */
 	void (*overdue)(const char *message, void *userdata);
-	/* Exactly once, with the lock released. If it acted, the record is to be saved now. */
+	/* Exactly once, with the lock released. What it changed in the record is to be saved now. */
 	void (*finished)(const Outcome *outcome, void *userdata);
 } OperationObserver;
 

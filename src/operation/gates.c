@@ -178,7 +178,7 @@ static Next judge_survivors(Operation *operation) {
 	bool restarts = request->action == ACTION_RESTART || request->resumes;
 	bool are_residuals = unit_is_down(&operation->facts.unit) && roster->count > 0;
 
-	if (restarts && are_residuals && has_killable(roster))
+	if (restarts && are_residuals && (request->resumes || has_killable(roster)))
 		operation->has_leftovers = true;
 	else if (has_known_residual(roster, &request->record->residuals))
 		return refuse_orphans(operation, "still running from an earlier stop");

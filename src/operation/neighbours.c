@@ -4,6 +4,7 @@
 #include "operation/step.h"
 
 #define NEIGHBOURS_MAX 256
+#define JOB_POLL (250 * MSEC)
 
 static void add_candidates(Operation *operation, const UnitState *unit, Relation relation) {
 	FOR_EACH (name, unit->relations[relation])
@@ -64,6 +65,32 @@ void note_activators(Operation *operation) {
 	add_candidates(operation, &operation->before, RELATION_TRIGGERED_BY);
 	add_candidates(operation, &operation->before, RELATION_UPHELD_BY);
 	ask_about_next(operation, on_activator);
+}
+
+bool finishes_another(const Operation *operation) {
+	return operation->request.resumes;
+}
+
+static void ask_again(Operation *operation);
+
+static void on_neighbour(const UnitState *unit, void *userdata) {
+	Operation *operation = userdata;
+
+	operation->pending = NULL;
+	operation->cursor += !unit->has_job;
+	operation_pause(operation, unit->has_job ? JOB_POLL : 0, ask_again);
+}
+
+static void ask_again(Operation *operation) {
+	ask_about_next(operation, on_neighbour);
+}
+
+/* The stops of the operation that died may still be running, and would make a start of those units fail. */
+void await_neighbours(Operation *operation) {
+	operation->candidates = strings_copy(&operation->request.spec->companions);
+	FOR_EACH (name, operation->dependents)
+		strings_add(&operation->candidates, *name);
+	ask_again(operation);
 }
 
 bool stops_companions(const Operation *operation) {

@@ -140,6 +140,7 @@ bool unit_needs_stop(const Operation *operation);
 void queue_stop(Operation *operation);
 Next judge_stop(Operation *operation);
 bool has_stopped(const Operation *operation);
+bool awaits_residuals(const Operation *operation);
 Next judge_residuals(Operation *operation);
 Next judge_reactivation(Operation *operation);
 Next all_gone(Operation *operation);
@@ -164,6 +165,8 @@ Next judge_reload_signal(Operation *operation);
 
 /* neighbours.c */
 void note_dependents(Operation *operation);
+bool finishes_another(const Operation *operation);
+void await_neighbours(Operation *operation);
 bool stops_companions(const Operation *operation);
 void look_at_companions(Operation *operation);
 Next judge_companions(Operation *operation);

@@ -30,6 +30,11 @@ bool has_stopped(const Operation *operation) {
 	return operation->stage == STAGE_STOPPED;
 }
 
+/* An operation that died may have been in this very wait, so the one that finishes it grants it anew. */
+bool awaits_residuals(const Operation *operation) {
+	return has_stopped(operation) || (operation->request.resumes && operation->has_leftovers);
+}
+
 Next refuse_orphans(Operation *operation, const char *when) {
 	ProcessHandles *stored = &operation->request.record->residuals;
 	AUTO_FREE char *list = roster_describe(&operation->facts.roster);
@@ -37,7 +42,9 @@ Next refuse_orphans(Operation *operation, const char *when) {
 
 	roster_clear(&operation->residuals);
 	operation->residuals = MOVE(operation->facts.roster);
-	if (operation->stage > STAGE_GATES && operation->request.action != ACTION_REAP) {
+	/* At the gates of a unit that is up, the list holds its rightful processes too. */
+	bool all_are_residuals = operation->stage > STAGE_GATES || unit_is_down(&operation->facts.unit);
+	if (all_are_residuals && operation_is_real(operation) && operation->request.action != ACTION_REAP) {
 		stored->count = 0;
 		FOR_EACH (member, operation->residuals)
 			*PUSH(*stored) = member->process.stat.handle;
