@@ -1,4 +1,4 @@
-"""Every YAML example in the manual is a valid configuration, as it stands."""
+"""What the manual shows is valid, and the tests that it names exist."""
 
 import re
 
@@ -28,3 +28,17 @@ def test_every_yaml_example_is_valid(host):
     assert results, "no example was found"
     refused = [f"{place}\n{result.stderr}" for place, result in results.items() if result.returncode != 0]
     assert not refused, "\n".join(refused)
+
+
+def test_every_test_that_the_safety_page_names_exists():
+    page = (CHECKOUT / "docs/safety.md").read_text()
+    tests = "".join(path.read_text() for path in CHECKOUT.glob("test/integration/test_*.py"))
+    unit_tests = "".join(path.read_text() for path in CHECKOUT.glob("test/unit/*/*.c"))
+
+    on_hosts = re.findall(r"`(test_\w+)`", page)
+    in_units = re.findall(r"`safety::(\w+)`", page)
+
+    assert on_hosts
+    assert in_units
+    assert [name for name in on_hosts if f"def {name}(" not in tests] == []
+    assert [name for name in in_units if f"Test(safety, {name}" not in unit_tests] == []

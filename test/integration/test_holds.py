@@ -67,6 +67,22 @@ def test_an_administrators_stop_lasts_until_someone_starts_the_unit(host):
     wait_for_restart(host, "app")
 
 
+def test_a_stop_of_a_paused_service_outlasts_the_pause(host):
+    add_units(host, theirs={}, ours={})
+    supervise(host, theirs=kept_up(), ours=kept_up())
+    host.sermoctl("unmonitor", "theirs")
+    host.sermoctl("unmonitor", "ours")
+
+    host.systemctl("stop", "theirs")
+    host.sermoctl("stop", "ours")
+    host.wait_for_event(service="theirs", action="external-stop")
+    host.start_sermod()
+
+    assert_left_stopped(host, "theirs")
+    assert host.service("ours")["MonitorSource"] == "cli-manual-stop"
+    assert active_states(host, "ours") == ["inactive"]
+
+
 def test_a_stop_made_while_sermod_was_away_is_told_from_a_crash(host):
     add_units(host, stopped={}, crashed={}, relapsed={})
     supervise(host, stopped=kept_up(), crashed=kept_up(), relapsed=kept_up())
