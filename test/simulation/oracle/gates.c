@@ -136,7 +136,10 @@ const Proc *deed_find_residual(const Deed *deed) {
 	/* A plain start is not refused for what a crash or an administrator has left behind. */
 	bool any_leftover = deed->action != ACTION_START || deed->resumes;
 
-	if (!unit_is_stopped(deed->unit))
+	/* A start of a unit that is up launches nothing, and someone else's run may have ended just now. */
+	bool was_just_up = deed->unit->run_began_at > deed->began_at && !is_old_news(deed->unit->changed_at);
+
+	if (!unit_is_stopped(deed->unit) || was_just_up)
 		return NULL;
 	FOR_EACH (entry, world.living) {
 		const Proc *proc = *entry;
