@@ -30,12 +30,14 @@ WAITING_STEPS = [
     "cascade",
 ]
 
-# The traps that lead to each, one after another. OBJECT is the service, UNIT its unit, BOUND a dependent.
+# The traps that lead to each, one after another. OBJECT is the service, UNIT its unit, BOUND a dependent
+# and FRIEND a unit under also_service.
 BRIEF_STEPS = {
     "unit": ["step OBJECT unit running"],
     "operation": ["step OBJECT operation ok"],
     "locks": ["step OBJECT locks running"],
     "processes": ["step OBJECT processes running", "call UNIT GetAll"],
+    "companions": ["step OBJECT processes ok", "call FRIEND GetAll"],
     "dependents": ["step OBJECT processes ok", "call BOUND GetAll"],
     "moment": ["step OBJECT processes ok", "call UNIT GetAll"],
     "intent": ["step OBJECT processes ok", "store"],
@@ -43,11 +45,12 @@ BRIEF_STEPS = {
     "kill": ["step OBJECT kill running", "send KILL"],
     "clean": ["step OBJECT clean running"],
     "reset": ["step OBJECT stop ok", "call systemd1 ResetFailedUnit"],
+    "mandate": ["step OBJECT start running"],
     "started": ["step OBJECT start ok", "store"],
 }
 
 BEFORE_THE_INTENT = {"unit", "operation", "locks", "preflight", "guards", "processes", "dependents"}
-BEFORE_THE_INTENT |= {"moment", "intent"}
+BEFORE_THE_INTENT |= {"companions", "moment", "intent"}
 
 
 @pytest.fixture
@@ -84,6 +87,8 @@ def add_units(rig, step):
     children = {"worker": Puppet()} if step in ("residuals", "term", "kill") else {}
     rig.add_unit(step, children=children, **settings.get(step, {}))
 
+    if step == "companions":
+        rig.add_unit(f"{step}-friend")
     if step == "stop-also":
         rig.add_unit(f"{step}-friend", ExecStop=gate)
     if step == "start-also":
@@ -106,6 +111,7 @@ def configure(rig, step, automatic, wait="200ms"):
             "checks": {"slow": stalling},
             "rules": {"g": guard_rule({"failed": {"check": "slow"}}, "no")},
         },
+        "companions": {"also_service": {"systemd": ["companions-friend"]}},
         "stop-also": {"also_service": {"systemd": ["stop-also-friend"]}},
         "residuals": {"stop_policy": stop_policy(graceful_timeout=wait)},
         "term": {"stop_policy": {**killing, "term_timeout": wait}},
@@ -156,7 +162,7 @@ def await_recovery(rig, steps, automatic):
 
     for step in steps:
         try:
-            wait_until(partial(has_recovered, step), timeout=20)
+            wait_until(partial(has_recovered, step))
         except AssertionError:
             pytest.fail(f"{step} has not recovered: {story(host.events(), step)}", pytrace=False)
 
@@ -251,6 +257,7 @@ def test_a_restart_survives_a_kill_of_sermod_in_each_brief_step(host, rig, autom
     for step, points in BRIEF_STEPS.items():
         label = step.replace("-", "_2d")
         names = {"OBJECT": label, "UNIT": f"{label}_2eservice", "BOUND": f"{label}_2dbound_2eservice"}
+        names["FRIEND"] = f"{label}_2dfriend_2eservice"
         points = [" ".join(names.get(word, word) for word in point.split()) for point in points]
 
         rig.arm(points[0])
