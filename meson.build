@@ -52,14 +52,17 @@ add_project_link_arguments(
 prefix = get_option('prefix')
 bindir = prefix / get_option('bindir')
 sbindir = prefix / get_option('sbindir')
+libexecdir = prefix / get_option('libexecdir') / 'sermo'
 datadir = prefix / get_option('datadir')
 configdir = prefix / get_option('sysconfdir') / 'sermo'
 catalogdir = datadir / 'sermo/catalog'
 statedir = prefix / get_option('localstatedir') / 'lib/sermo'
 runtimedir = '/run/sermo'
+generatordir = prefix / 'lib/systemd/system-generators'
 installed_paths = {
   'bindir': bindir,
   'sbindir': sbindir,
+  'libexecdir': libexecdir,
   'configdir': configdir,
   'statedir': statedir,
   'runtimedir': runtimedir,
