@@ -49,27 +49,7 @@ add_project_link_arguments(
   language: 'c',
 )
 
-prefix = get_option('prefix')
-bindir = prefix / get_option('bindir')
-sbindir = prefix / get_option('sbindir')
-libexecdir = prefix / get_option('libexecdir') / 'sermo'
-datadir = prefix / get_option('datadir')
-configdir = prefix / get_option('sysconfdir') / 'sermo'
-catalogdir = datadir / 'sermo/catalog'
-statedir = prefix / get_option('localstatedir') / 'lib/sermo'
-runtimedir = '/run/sermo'
-generatordir = prefix / 'lib/systemd/system-generators'
-installed_paths = {
-  'bindir': bindir,
-  'sbindir': sbindir,
-  'libexecdir': libexecdir,
-  'configdir': configdir,
-  'statedir': statedir,
-  'runtimedir': runtimedir,
-}
-if prefix != '/usr'
-  warning('The system bus and polkit read their policies from /usr/share only; see docs/install.md.')
-endif
+subdir('layout')
 
 libsystemd = dependency('libsystemd', version: '>= 246')
 libyaml = dependency('yaml-0.1')
@@ -87,6 +67,11 @@ subdir('units')
 
 # install_data() would overwrite the administrator's file, so it only provides the copy to compare with.
 default_config = files('examples/sermo.yml')
-install_data(default_config, install_dir: datadir / 'doc/sermo')
-meson.add_install_script('tools/lib/install-config', default_config, configdir)
-meson.add_install_script('tools/lib/activate')
+install_data(default_config, install_dir: datadir / 'sermo', install_tag: 'config')
+meson.add_install_script('tools/lib/install-config', default_config, configdir, install_tag: 'config')
+install_data('tools/lib/await-operations', install_dir: libexecdir, install_tag: 'runtime')
+if host_reads_prefix or reaches_out
+  meson.add_install_script('tools/lib/activate', install_tag: 'systemd')
+else
+  meson.add_install_script('printf', '%s\n', unread_warning)
+endif

@@ -46,6 +46,7 @@ sermod = executable(
   implicit_include_directories: false,
   install: true,
   install_dir: sbindir,
+  install_tag: 'runtime',
 )
 sermoctl = executable(
   'sermoctl',
@@ -54,4 +55,5 @@ sermoctl = executable(
   implicit_include_directories: false,
   install: true,
   install_dir: bindir,
+  install_tag: 'runtime',
 )

@@ -2,12 +2,19 @@ configure_file(
   input: 'sermod.service.in',
   output: 'sermod.service',
   configuration: installed_paths,
-  install_dir: prefix / 'lib/systemd/system',
+  install_dir: host_dirs['systemd-unit-dir'],
+  install_tag: 'systemd',
 )
 configure_file(
   input: 'sermo.tmpfiles.in',
   output: 'sermo.conf',
   configuration: installed_paths,
-  install_dir: prefix / 'lib/tmpfiles.d',
+  install_dir: host_dirs['tmpfiles-dir'],
+  install_tag: 'systemd',
 )
-install_data('sermo.sysusers', rename: 'sermo.conf', install_dir: prefix / 'lib/sysusers.d')
+install_data(
+  'sermo.sysusers',
+  rename: 'sermo.conf',
+  install_dir: host_dirs['sysusers-dir'],
+  install_tag: 'systemd',
+)

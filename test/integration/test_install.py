@@ -58,5 +58,5 @@ def test_every_key_of_the_shipped_configuration_works(host):
 def test_installing_again_keeps_the_configuration(host):
     host.configure("engine: {interval: 7s}\n")
     script = (CHECKOUT / "tools/lib/install-config").read_text()
-    host.run("sh", "-s", "/usr/share/doc/sermo/sermo.yml", "/etc/sermo", input=script)
+    host.run("sh", "-s", "/usr/share/sermo/sermo.yml", "/etc/sermo", input=script)
     assert host.read("/etc/sermo/sermo.yml") == "engine: {interval: 7s}\n"
