@@ -8,8 +8,10 @@
 PRINTF_LIKE(4, 0)
 static void report(Parser *parser, Severity severity, const Node *node, const char *format,
 		   va_list arguments) {
-	if (node && node->spoiled) {
+	/* It counts even if it is excused, so that no caller goes on to use the value. */
+	if (node && (node->spoiled || node->unread)) {
 		parser->issues->n_errors += severity == SEVERITY_ERROR;
+		parser->issues->n_excused += severity == SEVERITY_ERROR && node->unread;
 		return;
 	}
 
@@ -163,7 +165,7 @@ static void report_unknown_key(Parser *parser, const Node *member, const FieldSe
 				strings_add(&known, field->name);
 	/* What is wrong with the value does not excuse the key. */
 	Node key = *member;
-	key.spoiled = false;
+	key.spoiled = key.unread = false;
 	parser_unknown(parser, &key, "key", member->key, &known);
 }
 

@@ -153,8 +153,14 @@ Node *global_load(const Source *source, Parser *parser, const char *path, Settin
 	Node *document = streq(file, SERMO_CONFIG_FILE) ? source_read_optional(source, file)
 							: source_read(source, file);
 
+	if (source->environment) {
+		AUTO_FREE char *directory = path_directory(file);
+		environment_load(source->environment, source,
+				 absolute_path(source->arena, "sermo.env", directory));
+	}
+
 	/* `defaults` is substituted later, as a part of each service. */
-	const Variables none = { .arena = source->arena };
+	const Variables none = { .arena = source->arena, .environment = source->environment };
 	NODE_FOR_EACH (section, document)
 		if (!streq(section->key, "defaults") && !node_is_extension(section))
 			variables_substitute(&none, parser, section);
@@ -170,7 +176,8 @@ Node *global_load(const Source *source, Parser *parser, const char *path, Settin
 char *global_runtime_directory(const char *path) {
 	AUTO(arena_free) Arena *arena = arena_new();
 	AUTO(issues_clear) Issues ignored = {};
-	const Source source = { .arena = arena, .issues = &ignored };
+	AUTO(environment_clear) Environment environment = {};
+	const Source source = { .arena = arena, .issues = &ignored, .environment = &environment };
 	Parser parser = { .arena = arena, .issues = &ignored, .scope = "global" };
 	Settings settings = {};
 

@@ -2,8 +2,8 @@
 
 /* The global file, sermo.yml. */
 
+#include "config/environment.h"
 #include "config/field.h"
-#include "config/source.h"
 
 typedef enum InitChoice {
 	INIT_AUTO,

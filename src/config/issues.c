@@ -39,7 +39,8 @@ void issues_add(Issues *issues, Severity severity, const char *scope, Where at, 
 
 	issues->n_errors += severity == SEVERITY_ERROR;
 	/* The first error is always kept, or a failed load could show nothing but warnings. */
-	if (issues->count >= ISSUES_MAX && !(severity == SEVERITY_ERROR && issues->n_errors == 1)) {
+	bool is_first_error = severity == SEVERITY_ERROR && issues->n_errors - issues->n_excused == 1;
+	if (issues->count >= ISSUES_MAX && !is_first_error) {
 		issues->n_omitted++;
 		return;
 	}

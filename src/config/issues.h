@@ -25,7 +25,8 @@ typedef struct Issue {
 typedef struct Issues {
 	Issue *items;
 	size_t count;
-	size_t n_errors; /* repeats and those past the limit included */
+	size_t n_errors;  /* repeats and those past the limit included */
+	size_t n_excused; /* of those, the unlisted ones about values that lack their secret */
 	size_t n_omitted;
 	Hashmap seen;
 } Issues;

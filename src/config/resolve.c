@@ -142,6 +142,7 @@ static void narrow_path_list(Arena *scratch, Node *check) {
 	const char *chosen = candidates_choose(scratch, &candidates, nature_of(check));
 	node_set(check, "path", node_new_scalar(scratch, chosen, list->at));
 	node_get(check, "path")->hidden = hidden;
+	node_get(check, "path")->unread = list->unread;
 }
 
 /* These keys define built-in variables, so they are substituted before the rest. */
@@ -246,7 +247,7 @@ Node *resolve_service(const Resolver *resolver, Arena *scratch, Parser *parser, 
 	drop_superseded(base, document->tree);
 
 	Node *merged = node_merge(scratch, base, document->tree);
-	Variables variables = { .arena = scratch };
+	Variables variables = { .arena = scratch, .environment = resolver->built_in->environment };
 	warn_of_idle_port(parser, merged);
 	node_remove(merged, "name");
 	node_remove(merged, "uses");

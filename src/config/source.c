@@ -54,31 +54,41 @@ static bool is_safe(const Source *source, const char *path, const struct stat *s
 	       (!target || streq(target, path) || parents_are_safe(source, target));
 }
 
-static Node *read_document(const Source *source, const char *path, bool optional) {
+int source_read_bytes(const Source *source, const char *path, bool optional, Buffer *content) {
 	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-	AUTO(buffer_clear) Buffer content = {};
 	struct stat status;
 
-	path = arena_strdup(source->arena, path);
 	if (fd < 0 && errno == ENOENT && optional)
-		return node_new(source->arena, NODE_MAP, (Where){ .file = path });
+		return 0;
 	if (fd < 0 || fstat(fd, &status) < 0) {
 		report(source, path, "cannot be read: %s", errno_text(errno));
-		return NULL;
+		return -EIO;
 	}
 	if (!S_ISREG(status.st_mode)) {
 		report(source, path, "is not a regular file");
-		return NULL;
+		return -EBADFD;
 	}
 	if (!is_safe(source, path, &status))
-		return NULL;
+		return -EPERM;
 
-	int r = (size_t)status.st_size > YAML_SIZE_MAX ? -EFBIG : read_fd(fd, YAML_SIZE_MAX, &content);
+	int r = (size_t)status.st_size > YAML_SIZE_MAX ? -EFBIG : read_fd(fd, YAML_SIZE_MAX, content);
 	if (r < 0) {
 		report(source, path, "cannot be read: %s",
 		       r == -EFBIG ? "it is larger than 4 MiB" : errno_text(r));
-		return NULL;
+		return r;
 	}
+	return 1;
+}
+
+static Node *read_document(const Source *source, const char *path, bool optional) {
+	AUTO(buffer_clear) Buffer content = {};
+
+	path = arena_strdup(source->arena, path);
+	int r = source_read_bytes(source, path, optional, &content);
+	if (r < 0)
+		return NULL;
+	if (r == 0)
+		return node_new(source->arena, NODE_MAP, (Where){ .file = path });
 	return yaml_parse(source->arena, path, buffer_text(&content), content.size, source->issues);
 }
 

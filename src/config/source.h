@@ -5,11 +5,17 @@
 #include "base/strings.h"
 #include "config/issues.h"
 
+typedef struct Environment Environment;
+
 typedef struct Source {
 	Arena *arena; /* owns the trees and the file names */
 	Issues *issues;
-	bool root_only; /* refuse what someone other than root can write */
+	bool root_only;           /* refuse what someone other than root can write */
+	Environment *environment; /* global_load() reads sermo.env into it; NULL leaves that file alone */
 } Source;
+
+/* Appends the file and returns 1, or 0 if it is optional and missing. An error has been reported. */
+int source_read_bytes(const Source *source, const char *path, bool optional, Buffer *content);
 
 /* The file's mapping, or NULL after reporting why not. */
 Node *source_read(const Source *source, const char *path);

@@ -44,6 +44,7 @@ typedef struct Substitution {
 	const Node *node;
 	const char *bindir; /* inside a definition, where variables do not nest; else NULL */
 	bool hidden;
+	bool unread;
 	bool failed;
 } Substitution;
 
@@ -73,39 +74,50 @@ static Variable *find(const Variables *variables, const char *name) {
 	return NULL;
 }
 
-static void set(Variables *variables, const char *name, const char *value, bool hidden) {
+static Variable *set(Variables *variables, const char *name, const char *value) {
 	Variable *variable = find(variables, name) ?: ARENA_PUSH(variables->arena, *variables);
 
 	*variable = (Variable){
 		.name = arena_strdup(variables->arena, name),
 		.value = arena_strdup(variables->arena, value),
-		.hidden = hidden,
 	};
+	return variable;
 }
 
 void variables_set(Variables *variables, const char *name, const char *value) {
-	set(variables, name, value, false);
+	set(variables, name, value);
 }
 
 void variables_set_default(Variables *variables, const char *name, const char *value, const Node *source) {
-	if (!find(variables, name))
-		set(variables, name, value, source && source->hidden);
+	if (find(variables, name))
+		return;
+
+	Variable *variable = set(variables, name, value);
+	variable->hidden = source && source->hidden;
+	variable->unread = source && source->unread;
 }
 
 static void expand_environment(Substitution *substitution, const char *reference, Buffer *output) {
 	const char *fallback = strstr(reference, ":-");
 	AUTO_FREE char *name =
 		xstrndup(reference, fallback ? (size_t)(fallback - reference) : strlen(reference));
-	const char *value = getenv(name);
+	const Environment *environment = substitution->variables->environment;
+	const char *value = environment_get(environment, name);
 
-	if (fallback && is_empty(value)) {
+	if (!value && environment && environment->denied_file) {
+		issues_add(substitution->parser->issues, SEVERITY_WARNING, "global",
+			   (Where){ .file = environment->denied_file },
+			   "you may not read it, so the values that use ${env:…} were not judged");
+		substitution->unread = true;
+	} else if (fallback && is_empty(value)) {
 		buffer_puts(output, fallback + 2);
 	} else if (value) {
 		buffer_puts(output, value);
 		substitution->hidden = true;
 	} else {
 		parser_warning(substitution->parser, substitution->node,
-			       "the environment variable %s is not set, so it counts as empty", name);
+			       "%s is set neither in sermo.env nor in the environment, so it counts as empty",
+			       name);
 	}
 }
 
@@ -139,6 +151,7 @@ static bool expand(const char *name, Buffer *output, void *userdata) {
 	} else if (variable) {
 		buffer_puts(output, variable->value);
 		substitution->hidden |= variable->hidden;
+		substitution->unread |= variable->unread;
 	} else if (substitution->bindir && streq(name, "bindir")) {
 		buffer_puts(output, substitution->bindir);
 	} else if (!substitution->bindir && table_index(run_time_names, name) >= 0) {
@@ -150,8 +163,11 @@ static bool expand(const char *name, Buffer *output, void *userdata) {
 }
 
 void variables_substitute(const Variables *variables, Parser *parser, Node *node) {
-	NODE_FOR_EACH (child, node)
+	NODE_FOR_EACH (child, node) {
 		variables_substitute(variables, parser, child);
+		/* A list is often judged as a whole. */
+		node->unread |= node->kind == NODE_LIST && child->unread;
+	}
 	if (!node_is(node, NODE_SCALAR) || !strstr(node->text, "${"))
 		return;
 
@@ -159,6 +175,7 @@ void variables_substitute(const Variables *variables, Parser *parser, Node *node
 	AUTO_FREE char *text = placeholders_expand(node->text, expand, &substitution);
 	node->text = arena_strdup(variables->arena, text);
 	node->hidden |= substitution.hidden;
+	node->unread |= substitution.unread;
 	node->spoiled |= substitution.failed;
 }
 
@@ -245,13 +262,15 @@ void variables_define(Variables *variables, Parser *parser, const Node *definiti
 			add_candidates(&substitution, item, &candidates);
 
 	FOR_EACH (candidate, candidates)
-		if (streq(definition->key, "binary") && **candidate != '/')
+		if (streq(definition->key, "binary") && **candidate != '/' && !substitution.unread)
 			parser_error(parser, definition, "every candidate must be an absolute path");
 
 	bool plain = definition->kind == NODE_SCALAR && candidates.count == 1;
 	const char *value =
 		plain ? candidates.items[0] : candidates_choose(variables->arena, &candidates, nature);
-	set(variables, definition->key, value, substitution.hidden);
+	Variable *variable = set(variables, definition->key, value);
+	variable->hidden = substitution.hidden;
+	variable->unread = substitution.unread;
 }
 
 static char *read_os_id(void) {

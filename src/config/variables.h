@@ -2,17 +2,20 @@
 
 /* `${NAME}` in string values. Text is substituted once, and what was put in is not scanned again. */
 
+#include "config/environment.h"
 #include "config/field.h"
 
 typedef struct Variable {
 	const char *name;
 	const char *value;
 	bool hidden; /* it came from the environment */
+	bool unread; /* it would have, from a file that we may not read */
 } Variable;
 
 /* Everything in it lives in the arena. Zero but for `arena` is a valid empty set. */
 typedef struct Variables {
 	Arena *arena;
+	const Environment *environment; /* may be NULL */
 	Variable *items;
 	size_t count;
 } Variables;

@@ -20,7 +20,8 @@ static int select_backend(const Invocation *invocation, const char *in_use, cons
 
 	AUTO(arena_free) Arena *arena = arena_new();
 	AUTO(issues_clear) Issues ignored = {};
-	const Source source = { .arena = arena, .issues = &ignored };
+	AUTO(environment_clear) Environment environment = {};
+	const Source source = { .arena = arena, .issues = &ignored, .environment = &environment };
 	Parser parser = { .arena = arena, .issues = &ignored, .scope = "global" };
 	Settings settings = {};
 

@@ -28,17 +28,21 @@ static void print_json(const Issues *issues, bool valid) {
 
 int verb_validate(const Arguments *arguments) {
 	AUTO(issues_clear) Issues issues = {};
-	AUTO(generation_unref) Generation *generation = generation_load(&arguments->load, &issues);
+	LoadOptions options = arguments->load;
 
+	options.only_judges = true;
+	generation_unref(generation_load(&options, &issues));
+
+	bool valid = issues.n_errors == issues.n_excused;
 	if (arguments->json) {
-		print_json(&issues, generation);
+		print_json(&issues, valid);
 	} else {
 		FOR_EACH (issue, issues)
 			fprintf(stderr, "%s\n", issue->text);
 		if (issues.n_omitted > 0)
 			fprintf(stderr, "... and %zu more\n", issues.n_omitted);
-		if (generation && !arguments->quiet)
+		if (valid && !arguments->quiet)
 			puts("OK");
 	}
-	return generation ? EXIT_OK : EXIT_CONFIG;
+	return valid ? EXIT_OK : EXIT_CONFIG;
 }

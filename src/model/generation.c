@@ -109,7 +109,7 @@ static void load_services(Generation *generation, const Source *source, const No
 	const Documents profiles = documents_read_profiles(source, paths);
 	const Documents services = documents_read_services(source, paths);
 	Parser parser = { .arena = source->arena, .issues = source->issues, .scope = "global" };
-	Variables built_in = { .arena = source->arena };
+	Variables built_in = { .arena = source->arena, .environment = source->environment };
 
 	variables_add_host_facts(&built_in);
 	variables_set(&built_in, "init", init_name(generation->backend));
@@ -139,7 +139,10 @@ static void load_services(Generation *generation, const Source *source, const No
 Generation *generation_load(const LoadOptions *options, Issues *issues) {
 	AUTO(generation_unref) Generation *generation = NEW(Generation);
 	AUTO(arena_free) Arena *trees = arena_new();
-	const Source source = { .arena = trees, .issues = issues, .root_only = options->root_only };
+	AUTO(environment_clear) Environment environment = { .may_be_denied = options->only_judges };
+	const Source source = {
+		.arena = trees, .issues = issues, .root_only = options->root_only, .environment = &environment
+	};
 	size_t errors_before = issues->n_errors;
 	Error error;
 

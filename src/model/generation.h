@@ -20,11 +20,12 @@ typedef struct LoadOptions {
 	const char *path;    /* of the global file; NULL for the built-in one */
 	const char *backend; /* from --backend; may be NULL */
 	bool root_only;      /* refuse files that someone other than root can write */
+	bool only_judges;    /* nothing will run, so secrets that we may not read can be done without */
 } LoadOptions;
 
 /*
  * Reads and judges everything, and adds all that is wrong to `issues`, sorted. Returns NULL if any of
- * that is an error. It blocks, but touches no shared state, so any thread may call it.
+ * that is an error, even an excused one. It blocks, but touches no shared state, so any thread may call it.
  */
 Generation *generation_load(const LoadOptions *options, Issues *issues);
 

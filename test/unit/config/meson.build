@@ -1,5 +1,6 @@
 uses = [config]
 sources = files(
+  'environment.c',
   'field.c',
   'node.c',
   'source.c',

@@ -197,6 +197,62 @@ Test(generation, a_password_from_the_environment_keeps_its_bytes) {
 	cr_expect(strings_contains(&find_check(spec, "a")->check.secrets, "a: b #c$d ${name}"));
 }
 
+/* Loads a service as someone who may not read sermo.env. Root may read anything, so it steps down. */
+static void load_without_secrets(const char *service, bool only_judges) {
+	const LoadOptions options = { .path = test_path("sermo.yml"),
+				      .backend = "none",
+				      .only_judges = only_judges };
+	mode_t mask = umask(0022);
+	bool is_root = geteuid() == 0;
+
+	write_global("");
+	test_write("services/web.yml", service);
+	umask(mask);
+	cr_assert_eq(chmod(test_path(""), 0755), 0);
+	unlink(test_path("sermo.env"));
+	cr_assert_eq(chmod(test_write("sermo.env", "P=80"), 0), 0);
+
+	cr_assert(!is_root || seteuid(65534) == 0);
+	generation_unref(generation_load(&options, test_parser()->issues));
+	cr_assert(!is_root || seteuid(0) == 0);
+}
+
+Test(generation, a_value_whose_secret_may_not_be_read_is_not_judged) {
+	static const char *const rows[] = {
+		"interval: ${env:P}",
+		"interval: ${env:P:-soon}",
+		"variables: {v: '${env:P}'}\npidfile: ${v}",
+		"variables: {binary: '${env:P}'}",
+		"port: ${env:P}\nchecks: {a: {type: tcp, port: '${port}'}}",
+		"checks: {a: {type: http, url: '${env:P}'}}",
+		"checks: {a: {type: http, url: 'http://${env:P}/'}}",
+		"checks: {a: {type: command, command: ['${env:P}/run']}}",
+		"checks: {a: {type: '${env:P}'}}",
+		"watches: {a: {check: {type: tcp, port: '${env:P}'}, then: {action: restart}}}",
+		"processes: {a: {exe: '${env:P}', user: '${env:P}'}}",
+		"preflight: {a: {type: binary, path: ['${env:P}']}}",
+		"service: ${env:P}",
+	};
+	const Issues *issues = test_parser()->issues;
+
+	unsetenv("P");
+	for (size_t i = 0; i < COUNT(rows); i++) {
+		load_without_secrets(rows[i], true);
+		cr_expect_eq(issues->n_errors, issues->n_excused, "%s", rows[i]);
+		cr_assert_geq(issues->count, 1);
+		expect_contains(issues->items[0].text, "were not judged");
+		cr_expect_str_empty(test_errors());
+	}
+
+	load_without_secrets("interval: ${env:P}\nintervl: ${env:P}\nsettle: ${env:P}${nothing}", true);
+	const char *errors = test_errors();
+	expect_contains(errors, "web.yml:2: intervl: unknown key");
+	expect_contains(errors, "web.yml:3: settle: unknown variable");
+
+	load_without_secrets("", false);
+	expect_contains(test_errors(), "sermo.env: cannot be read: Permission denied");
+}
+
 Test(generation, every_shipped_profile_loads_without_a_warning) {
 	AUTO(strings_clear) Strings files = {};
 
