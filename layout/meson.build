@@ -63,6 +63,7 @@ foreach option, default : {
 }
   host_dirs += {option: get_option(option) == '' ? default : prefix / get_option(option)}
 endforeach
+unitdir = host_dirs['systemd-unit-dir']
 generatordir = host_dirs['systemd-generator-dir']
 
 unread_warning = ' '.join(

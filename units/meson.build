@@ -2,7 +2,7 @@ configure_file(
   input: 'sermod.service.in',
   output: 'sermod.service',
   configuration: installed_paths,
-  install_dir: host_dirs['systemd-unit-dir'],
+  install_dir: unitdir,
   install_tag: 'systemd',
 )
 configure_file(
