@@ -64,6 +64,7 @@ subdir('test')
 subdir('catalog')
 subdir('dbus')
 subdir('units')
+subdir('completion')
 
 # install_data() would overwrite the administrator's file, so it only provides the copy to compare with.
 default_config = files('examples/sermo.yml')

@@ -50,6 +50,10 @@ looks_split = not meson.is_cross_build() and fs.is_dir('/lib') and not fs.is_sym
 split_usr = get_option('split-usr').disable_auto_if(not looks_split).allowed()
 systemd_dir = split_usr and host_prefix == '/usr' ? '/lib/systemd' : host_prefix / 'lib/systemd'
 
+# Debian's zsh reads site-functions only under /usr/local.
+for_debians_zsh = host_datadir == '/usr/share' and not meson.is_cross_build() and fs.exists('/etc/debian_version')
+zsh_completion_dir = host_datadir / 'zsh' / (for_debians_zsh ? 'vendor-completions' : 'site-functions')
+
 host_dirs = {}
 foreach option, default : {
   'systemd-unit-dir': systemd_dir / 'system',
@@ -60,6 +64,9 @@ foreach option, default : {
   'dbus-service-dir': host_datadir / 'dbus-1/system-services',
   'dbus-policy-dir': dbus_policy_dir,
   'polkit-action-dir': polkit_action_dir,
+  'bash-completion-dir': host_datadir / 'bash-completion/completions',
+  'zsh-completion-dir': zsh_completion_dir,
+  'fish-completion-dir': host_datadir / 'fish/vendor_completions.d',
 }
   host_dirs += {option: get_option(option) == '' ? default : prefix / get_option(option)}
 endforeach

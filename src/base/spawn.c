@@ -36,7 +36,7 @@ void close_from(int first) {
 		close((int)fd);
 }
 
-static char *find_program(const char *name, const Strings *environment) {
+char *find_program(const char *name, const Strings *environment) {
 	const char *path = SPAWN_PATH;
 
 	if (strchr(name, '/'))

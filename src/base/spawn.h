@@ -21,6 +21,9 @@ typedef struct SpawnRequest {
  */
 int spawn(const SpawnRequest *request, pid_t *ret, Error *error);
 
+/* Where spawn() would find the program, or NULL. */
+char *find_program(const char *name, const Strings *environment);
+
 /* Unblocks every signal and restores its default action, as a child expects them. */
 void signals_reset(void);
 /* Closes every descriptor from `first` up. */

@@ -9,9 +9,11 @@
 #include "build-info.h"
 #include "config/global.h"
 #include "ctl/output.h"
+#include "ctl/remote.h"
 #include "ctl/verbs.h"
 
 #define QUICK_TIMEOUT (2 * SECOND)
+#define QUICK_REMOTE_TIMEOUT (10 * SECOND)
 #define ACTIVATION_TIMEOUT (25 * SECOND)
 
 static const struct {
@@ -54,9 +56,11 @@ void client_clear(Client *client) {
 }
 
 usec_t client_patience(const Invocation *invocation) {
+	usec_t quick = invocation_remote(invocation) ? QUICK_REMOTE_TIMEOUT : QUICK_TIMEOUT;
+
 	if (invocation->verb->waits)
-		return MAX(invocation->timeout, QUICK_TIMEOUT);
-	return invocation->timeout ?: invocation->verb->patience ?: QUICK_TIMEOUT;
+		return MAX(invocation->timeout, quick);
+	return invocation->timeout ?: invocation->verb->patience ?: quick;
 }
 
 usec_t client_operation_wait(const Client *client) {
@@ -158,18 +162,18 @@ int client_call(Client *client, const Call *call, json_t **ret, const char *type
 	return r;
 }
 
+/* Whether the daemon is on the bus: 1 or 0. */
+static int ask_bus(Client *client, usec_t timeout) {
+	const Call has_owner = { "NameHasOwner", BUS_DRIVER, timeout };
+	AUTO_JSON json_t *reply = NULL;
+
+	int r = call_object(client, BUS_DRIVER_PATH, &has_owner, &reply, "s", BUS_NAME);
+	return r < 0 ? r : json_is_true(json_array_get(reply, 0));
+}
+
 /* Starting the daemon is a step of its own, because it may take longer than a question should. */
 static int activate(Client *client) {
 	const Invocation *invocation = client->invocation;
-	const Call has_owner = { "NameHasOwner", BUS_DRIVER,
-				 MIN(client_patience(invocation), QUICK_TIMEOUT) };
-	AUTO_JSON json_t *reply = NULL;
-
-	if (call_object(client, BUS_DRIVER_PATH, &has_owner, &reply, "s", BUS_NAME) < 0)
-		return set_failure(client, -ENOTCONN, "the system bus does not answer");
-	if (json_is_true(json_array_get(reply, 0)))
-		return 0;
-
 	bool limited = invocation->timeout || invocation->verb->patience;
 	/* A call to the daemon itself, which one that cannot start answers with the reason. */
 	const Call start = { "GetAll", BUS_PROPERTIES, limited ? 0 : ACTIVATION_TIMEOUT };
@@ -186,7 +190,30 @@ static int activate(Client *client) {
 static int connect_system_bus(Client *client) {
 	if (sd_bus_open_system(&client->bus) < 0)
 		return set_failure(client, -ENOTCONN, "there is no system bus");
-	return activate(client);
+
+	int r = ask_bus(client, MIN(client_patience(client->invocation), QUICK_TIMEOUT));
+	if (r < 0)
+		return set_failure(client, -ENOTCONN, "the system bus does not answer");
+	return r > 0 ? 0 : activate(client);
+}
+
+static int connect_remote_bus(Client *client) {
+	const Invocation *invocation = client->invocation;
+	Error error;
+
+	if (remote_open(invocation, &client->bus, &error) < 0)
+		return set_failure(client, -ENOTCONN, "%s", error.message);
+
+	/* ssh may ask for a password before the first reply. */
+	int r = ask_bus(client, invocation->host && !invocation->timeout ? PROMPT_TIMEOUT : 0);
+	if (r == -ECONNRESET)
+		return set_failure(client, -ENOTCONN, "%s", remote_why_closed(invocation));
+	if (r < 0)
+		return -ENOTCONN;
+
+	client->remote_answers = true;
+	output_set_remote(invocation_remote(invocation));
+	return r > 0 ? 0 : activate(client);
 }
 
 /* Any byte of a D-Bus address may be escaped, and many have to be. */
@@ -235,10 +262,10 @@ int client_refresh(Client *client) {
 	return 0;
 }
 
-int client_open(Client *client, const Invocation *invocation) {
+static int connect_locally(Client *client) {
+	const Invocation *invocation = client->invocation;
 	AUTO_FREE char *runtime = global_runtime_directory(invocation->config);
 
-	client->invocation = invocation;
 	/* A slip in the path would otherwise lead to the host's own daemon without a word. */
 	if (invocation->config && access(invocation->config, R_OK) < 0)
 		warning("cannot read %s: %s; assuming the runtime directory %s", invocation->config,
@@ -246,9 +273,21 @@ int client_open(Client *client, const Invocation *invocation) {
 
 	bool other_instance = invocation->config && !streq(runtime, SERMO_RUNTIME_DIR);
 	int r = other_instance ? -ENOTCONN : connect_system_bus(client);
-	if (r == -ENOTCONN)
-		r = connect_private_socket(client, runtime);
+	return r == -ENOTCONN ? connect_private_socket(client, runtime) : r;
+}
+
+int client_open(Client *client, const Invocation *invocation) {
+	client->invocation = invocation;
+
+	int r = invocation_remote(invocation) ? connect_remote_bus(client) : connect_locally(client);
 	return r < 0 ? r : client_refresh(client);
+}
+
+int client_open_if_running(Client *client, const Invocation *invocation) {
+	AUTO_FREE char *runtime = global_runtime_directory(invocation->config);
+
+	client->invocation = invocation;
+	return connect_private_socket(client, runtime);
 }
 
 int client_open_service(Client *client, const Invocation *invocation) {

@@ -27,7 +27,8 @@ typedef struct Client {
 	const Invocation *invocation;
 	sd_bus *bus;
 	bool private_socket;
-	char *peer; /* the daemon's unique name on the system bus */
+	bool remote_answers; /* with -H or -M: the bus there does, even if sermod does not */
+	char *peer;          /* the daemon's unique name on the system bus */
 	ProcessHandle agent;
 	char *failure;
 
@@ -41,7 +42,9 @@ DEFINE_AUTO_CLEAR(Client, client_clear)
 
 /* Connects, which may start the daemon, and fills `manager`. */
 int client_open(Client *client, const Invocation *invocation);
-/* The same, and also finds the service that is the invocation's operand and fills `service`. */
+/* Only connects, to the private socket, which starts nothing and waits for nothing. */
+int client_open_if_running(Client *client, const Invocation *invocation);
+/* Like client_open(), and also finds the service that is the invocation's operand and fills `service`. */
 int client_open_service(Client *client, const Invocation *invocation);
 /* Reads `service` again, or `manager` if no service was opened. */
 int client_refresh(Client *client);

@@ -56,20 +56,31 @@ static int report_denial(const Client *client) {
 
 	fail(EXIT_DENIED, "not authorised: '%s' needs root or the polkit action %s", verb->name,
 	     verb->action);
-	if (client->private_socket)
+	if (invocation_remote(client->invocation))
+		hint("polkit cannot ask for a password from there; connect as root, or have a polkit rule "
+		     "grant the user that action");
+	else if (client->private_socket)
 		hint("polkit has no say on sermod's private socket; run it as root or as sermod's own user");
 	else
 		hint("run it with sudo, or have a polkit rule grant you that action");
 	return EXIT_DENIED;
 }
 
+static int report_unreachable(const Client *client) {
+	const char *remote = invocation_remote(client->invocation);
+
+	if (remote && !client->remote_answers)
+		return fail(EXIT_ERROR, "cannot reach %s: %s", remote, client->failure);
+
+	fail(EXIT_ERROR, "cannot reach sermod%s%s: %s", remote ? " on " : "", remote ?: "", client->failure);
+	hint("'sermoctl config validate' and 'systemctl status sermod' may say why it is not running");
+	return EXIT_ERROR;
+}
+
 int report_failure(Client *client, int code) {
 	switch (code) {
 	case -ENOTCONN:
-		fail(EXIT_ERROR, "cannot reach sermod: %s", client->failure);
-		hint("'sermoctl config validate' and 'systemctl status sermod' may say why it is not "
-		     "running");
-		return EXIT_ERROR;
+		return report_unreachable(client);
 	case -ETIMEDOUT:
 		fail(EXIT_ERROR, "sermod gave %s", client->failure);
 		hint("allow it more time with --timeout, or see 'systemctl status sermod'");

@@ -70,7 +70,8 @@ static void print_usage(const Verb *verb) {
 		print(STYLE_PLAIN, " %s", verb->synopsis);
 	for (const Flag *flag = flags; flag->name; flag++) {
 		if (flag->bit & verb->flags)
-			print(STYLE_PLAIN, " [%s %s]", flag->name, flag->value);
+			print(STYLE_PLAIN, " [%s%s%s]", flag->name, flag->value ? " " : "",
+			      flag->value ?: "");
 		if (flag->bit & verb->required_flags)
 			print(STYLE_PLAIN, " %s %s", flag->name, flag->value);
 	}

@@ -2,6 +2,7 @@
 
 #include "base/quantity.h"
 #include "base/text.h"
+#include "ctl/remote.h"
 #include "ctl/verbs.h"
 
 #define EVENTS_LIMIT_MAX 10000
@@ -33,6 +34,21 @@ static int parse_backend(const char *text, void *target, Error *error) {
 	return 0;
 }
 
+static int parse_host(const char *text, void *target, Error *error) {
+	if (!remote_host_is_valid(text))
+		return error_set(error, -EINVAL,
+				 "expected [USER@]HOST[:PORT][/CONTAINER], with an IPv6 address in brackets");
+	*(const char **)target = text;
+	return 0;
+}
+
+static int parse_machine(const char *text, void *target, Error *error) {
+	if (!remote_machine_is_valid(text))
+		return error_set(error, -EINVAL, "expected [USER@]CONTAINER, as 'machinectl list' names it");
+	*(const char **)target = text;
+	return 0;
+}
+
 static int parse_span(const char *text, void *target, Error *error) {
 	int r = parse_duration(text, target, error);
 
@@ -52,10 +68,14 @@ static int parse_limit(const char *text, void *target, Error *error) {
 #define INTO(member, parser) .offset = offsetof(Invocation, member), .parse = parse_##parser
 
 const Flag flags[] = {
-	{ "--config", .value = "PATH", INTO(config, path),
+	{ "--config", .value = "PATH", .kind = VALUE_FILE, INTO(config, path),
 	  .doc = "The global file of the daemon to talk to" },
-	{ "--backend", .value = "NAME", INTO(backend, backend),
+	{ "--backend", .value = "NAME", .kind = VALUE_BACKEND, INTO(backend, backend),
 	  .doc = "The init system to ask: auto, systemd or none" },
+	{ "--host", "-H", .value = "[USER@]HOST", .kind = VALUE_HOST, INTO(host, host),
+	  .doc = "Talk to the sermod of another host, over SSH" },
+	{ "--machine", "-M", .value = "NAME", .kind = VALUE_MACHINE, INTO(machine, machine),
+	  .doc = "Talk to the sermod of a local container" },
 	{ "--json", INTO(json, switch), .doc = "Print one JSON document" },
 	{ "--quiet", "-q", INTO(quiet, switch), .doc = "Print no progress, confirmations or hints" },
 	{ "--timeout", .value = "DURATION", INTO(timeout, span),
@@ -79,10 +99,9 @@ const Flag flags[] = {
 };
 
 static const char *const later_flags[] = {
-	"-H",       "-M",      "--before", "--confirm",  "--cost",  "--dir",           "--exclude",
-	"--follow", "--force", "--from",   "--generate", "--hash",  "--kill-blockers", "--lazy",
-	"--long",   "--month", "--notify", "--series",   "--since", "--stdin",         "--to",
-	"--write",  NULL,
+	"--before", "--confirm",  "--cost",  "--dir",           "--exclude", "--follow", "--force",
+	"--from",   "--generate", "--hash",  "--kill-blockers", "--lazy",    "--long",   "--month",
+	"--notify", "--series",   "--since", "--stdin",         "--to",      "--write",  NULL,
 };
 
 /* What the first pass over argv finds, before the verb is known. */
@@ -97,6 +116,13 @@ static void words_clear(Words *words) {
 	free(words->items);
 }
 DEFINE_AUTO_CLEAR(Words, words_clear)
+
+const Flag *flag_find(const char *name) {
+	for (const Flag *flag = flags; flag->name; flag++)
+		if (streq(flag->name, name) || streq(flag->letter, name))
+			return flag;
+	return NULL;
+}
 
 static int refuse_flag(const char *name, Error *error) {
 	Nearest nearest = { .word = name };
@@ -115,11 +141,9 @@ static int take_flag(char ***cursor, Invocation *invocation, Words *words, Error
 	const char *equals = strchrnul(**cursor, '=');
 	AUTO_FREE char *name = xstrndup(**cursor, (size_t)(equals - **cursor));
 	const char *value = *equals ? equals + 1 : NULL;
-	const Flag *flag = flags;
+	const Flag *flag = flag_find(name);
 
-	while (flag->name && !streq(flag->name, name) && !streq(flag->letter, name))
-		flag++;
-	if (!flag->name)
+	if (!flag)
 		return refuse_flag(name, error);
 	if (value && !flag->value)
 		return error_set(error, -EINVAL, "%s takes no value", name);
@@ -163,6 +187,25 @@ static int check_flags(const Verb *verb, unsigned given, Error *error) {
 			return error_set(error, -EINVAL, "'%s' needs %s %s", verb->name, flag->name,
 					 flag->value);
 	}
+	return 0;
+}
+
+static int check_remote(const Invocation *invocation, Error *error) {
+	const char *flag = invocation->host ? "-H" : "-M";
+	const Verb *verb = invocation->verb;
+
+	if (!invocation_remote(invocation))
+		return 0;
+	if (invocation->host && invocation->machine)
+		return error_set(
+			error, -EINVAL,
+			"-H and -M exclude each other; -H HOST/CONTAINER reaches a container elsewhere");
+	if (invocation->config || invocation->backend)
+		return error_set(error, -EINVAL, "%s is about this host, so it cannot be used with %s",
+				 invocation->config ? "--config" : "--backend", flag);
+	if (verb->local_only)
+		return error_set(error, -EINVAL, "'%s' cannot be used with %s, because %s", verb->name, flag,
+				 verb->local_only);
 	return 0;
 }
 
@@ -222,7 +265,13 @@ int invocation_parse(char **argv, Invocation *invocation, Error *error) {
 	if (invocation->verb->run == run_help && words.count > 1)
 		return find_verb(&words, 1, &invocation->topic, error);
 
-	int r = take_operands(invocation, &words, (size_t)used, error);
+	/* Our terminal's agent cannot answer the polkit of another system. */
+	if (invocation_remote(invocation))
+		invocation->no_ask_password = true;
+
+	int r = check_remote(invocation, error);
+	if (r >= 0)
+		r = take_operands(invocation, &words, (size_t)used, error);
 	if (r < 0)
 		return r;
 	return check_flags(invocation->verb, words.flags, error);

@@ -17,6 +17,8 @@ typedef struct Invocation {
 
 	const char *config;
 	const char *backend;
+	const char *host;
+	const char *machine;
 	usec_t timeout; /* 0 if not given */
 	bool json;
 	bool quiet;
@@ -32,6 +34,11 @@ typedef struct Invocation {
 	bool apply;
 } Invocation;
 
+/* The host or container that it is meant for, or NULL for this host. */
+static inline const char *invocation_remote(const Invocation *invocation) {
+	return invocation->host ?: invocation->machine;
+}
+
 /* The flags that only some verbs take. */
 enum {
 	FLAG_NAME = 1 << 0,
@@ -42,10 +49,20 @@ enum {
 	FLAG_APPLY = 1 << 5,
 };
 
+/* What completion offers for a flag's value. */
+typedef enum FlagValue {
+	VALUE_TEXT,
+	VALUE_FILE,
+	VALUE_HOST,
+	VALUE_MACHINE,
+	VALUE_BACKEND,
+} FlagValue;
+
 typedef struct Flag {
 	const char *name;
 	const char *letter;
 	const char *value; /* what help calls its value; NULL for a switch */
+	FlagValue kind;
 	int (*parse)(const char *text, void *target, Error *error);
 	size_t offset;
 	unsigned bit; /* 0 for a global flag */
@@ -54,6 +71,8 @@ typedef struct Flag {
 
 /* Ends with an empty entry. */
 extern const Flag flags[];
+/* By its name or letter; NULL if there is none. */
+const Flag *flag_find(const char *name);
 
 /*
  * `argv` is NULL-terminated and without the program's name. Even after an error `invocation` holds

@@ -1,3 +1,5 @@
+#include "base/text.h"
+#include "ctl/complete.h"
 #include "ctl/output.h"
 #include "ctl/verbs.h"
 
@@ -16,6 +18,10 @@ int main(int argc, char **argv) {
 	Invocation invocation = {};
 	Error error;
 
+	if (argc > 1 && streq(argv[1], COMPLETE_VERB)) {
+		complete(argv + 2);
+		return output_close(EXIT_OK);
+	}
 	int r = invocation_parse(argv + (argc > 0), &invocation, &error);
 	output_open(invocation.json, invocation.quiet);
 	return output_close(r < 0 ? refuse(&invocation, &error) : invocation.verb->run(&invocation));

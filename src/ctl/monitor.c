@@ -56,13 +56,12 @@ static void print_panic(const json_t *document) {
 }
 
 int run_panic(const Invocation *invocation) {
-	static const char *const words[] = { "on", "off", "status", NULL };
 	const Call set_panic = { "SetPanic", .may_prompt = true };
 	const char *word = invocation->operand ?: "status";
 	bool sets = !streq(word, "status");
 	AUTO(client_clear) Client client = {};
 
-	if (table_index(words, word) < 0)
+	if (table_index(invocation->verb->choices, word) < 0)
 		return fail(EXIT_USAGE, "'panic' takes on, off or status, not '%s'", word);
 
 	int r = client_open(&client, invocation);

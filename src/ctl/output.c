@@ -16,6 +16,7 @@ static Screen out;
 static Screen err;
 static bool as_json;
 static bool without_hints;
+static const char *remote;
 
 Screen screen_detect(int fd) {
 	if (!isatty(fd))
@@ -37,6 +38,10 @@ void output_open(bool json, bool quiet) {
 	err = screen_detect(STDERR_FILENO);
 	as_json = json;
 	without_hints = quiet;
+}
+
+void output_set_remote(const char *name) {
+	remote = name;
 }
 
 const Screen *output_screen(void) {
@@ -114,7 +119,8 @@ void hint(const char *format, ...) {
 	va_start(arguments, format);
 	AUTO_FREE char *text = xvformat(format, arguments);
 	va_end(arguments);
-	complain(STYLE_BOLD, "hint:", TEXT_LINE, text);
+	AUTO_FREE char *label = remote ? xformat("hint (on %s):", remote) : xstrdup("hint:");
+	complain(STYLE_BOLD, label, TEXT_LINE, text);
 }
 
 int fail(int status, const char *format, ...) {

@@ -26,6 +26,8 @@ typedef struct Screen {
 Screen screen_detect(int fd);
 
 void output_open(bool json, bool quiet);
+/* From now on hints say that their commands and paths are those of this host or container. */
+void output_set_remote(const char *name);
 const Screen *output_screen(void);
 
 /* Prints part of a line. The only line break that gets through is one that ends `format`. */

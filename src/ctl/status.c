@@ -6,6 +6,7 @@
 #include "ctl/render.h"
 #include "ctl/verbs.h"
 #include "init/init.h"
+#include "systemd/systemd.h"
 
 #define WAIT_TIMEOUT (90 * SECOND)
 #define PROBE_INTERVAL (500 * MSEC)
@@ -29,24 +30,51 @@ static int select_backend(const Invocation *invocation, const char *in_use, cons
 	return init_select(invocation->backend, settings.engine.backend, ret, error);
 }
 
+static int show_backend(const Invocation *invocation, const char *name) {
+	AUTO_JSON json_t *document = json_pack("{ss}", "backend", name);
+
+	if (invocation->json)
+		print_json(document);
+	else
+		print(STYLE_PLAIN, "%s\n", name);
+	return EXIT_OK;
+}
+
+static int show_remote_backend(const Invocation *invocation) {
+	AUTO(client_clear) Client client = {};
+
+	int r = client_open(&client, invocation);
+	return r < 0 ? report_failure(&client, r)
+		     : show_backend(invocation, get_text(client.manager, "Backend"));
+}
+
 int run_backend(const Invocation *invocation) {
 	const BackendType *type;
 	Error error;
 
+	if (invocation_remote(invocation))
+		return show_remote_backend(invocation);
 	if (select_backend(invocation, "", &type, &error) < 0)
 		return fail(EXIT_ERROR, "%s", error.message);
-
-	AUTO_JSON json_t *document = json_pack("{ss}", "backend", init_name(type));
-	if (invocation->json)
-		print_json(document);
-	else
-		print(STYLE_PLAIN, "%s\n", init_name(type));
-	return EXIT_OK;
+	return show_backend(invocation, init_name(type));
 }
 
-static int inspect_unit(const BackendType *type, const char *unit, UnitState *ret, Error *error) {
+/* Of another system's init, only systemd can be asked: it is on the bus that we have. */
+static bool can_ask_backend(const Client *client) {
+	if (!invocation_remote(client->invocation))
+		return true;
+	return client->remote_answers &&
+	       (!client->manager || streq(get_text(client->manager, "Backend"), "systemd"));
+}
+
+static int inspect_unit(const Client *client, const BackendType *type, const char *unit, UnitState *ret,
+			Error *error) {
 	Inspector *inspector;
 
+	if (invocation_remote(client->invocation)) {
+		sd_bus_set_method_call_timeout(client->bus, (uint64_t)client_patience(client->invocation));
+		return systemd_inspect(client->bus, unit, ret, error);
+	}
 	int r = type->inspector_open(&inspector, error);
 	if (r < 0)
 		return r;
@@ -65,9 +93,11 @@ static const char *unmonitored_state(UnitStatus status) {
 /* The status document, with what the init system says now. The client need not have found a service. */
 static int ask_backend(const Client *client, json_t **ret, UnitState *state, Error *error) {
 	const Invocation *invocation = client->invocation;
-	const BackendType *type;
+	const BackendType *type = &systemd_backend;
+	int r = 0;
 
-	int r = select_backend(invocation, get_text(client->manager, "Backend"), &type, error);
+	if (!invocation_remote(invocation))
+		r = select_backend(invocation, get_text(client->manager, "Backend"), &type, error);
 	if (r < 0)
 		return r;
 
@@ -76,7 +106,7 @@ static int ask_backend(const Client *client, json_t **ret, UnitState *state, Err
 	AUTO_FREE char *unit = type ? type->unit_name(name) : xstrdup(name);
 	if (!unit)
 		return error_set(error, -EINVAL, "'%s' cannot be the name of a unit", name);
-	r = type ? inspect_unit(type, unit, state, error) : 0;
+	r = type ? inspect_unit(client, type, unit, state, error) : 0;
 	if (r < 0)
 		return r;
 
@@ -127,6 +157,8 @@ int run_status(const Invocation *invocation) {
 	int r = client_open_service(&client, invocation);
 	if (r >= 0)
 		document = status_document(client.service, get_text(client.manager, "Backend"));
+	else if (!can_ask_backend(&client))
+		return report_failure(&client, r);
 	else if (ask_backend(&client, &document, &state, &error) < 0)
 		return fail(EXIT_ERROR, "%s", error.message);
 
@@ -149,7 +181,11 @@ int run_is_active(const Invocation *invocation) {
 	Error error;
 
 	int r = client_open_service(&client, invocation);
-	if (ask_backend(&client, &document, &state, &error) < 0)
+	if (r < 0 && !can_ask_backend(&client))
+		return report_failure(&client, r);
+	if (!can_ask_backend(&client))
+		document = status_document(client.service, get_text(client.manager, "Backend"));
+	else if (ask_backend(&client, &document, &state, &error) < 0)
 		return fail(EXIT_ERROR, "%s", error.message);
 
 	const char *status = get_text(document, "status");
@@ -159,7 +195,7 @@ int run_is_active(const Invocation *invocation) {
 		print(style_of(status), "%s\n", status);
 	if (r < 0 && !state.loaded)
 		explain_fallback(&client, r, &state);
-	return state.status == UNIT_ACTIVE ? EXIT_OK : EXIT_NO;
+	return streq(status, unit_status_names[UNIT_ACTIVE]) ? EXIT_OK : EXIT_NO;
 }
 
 static void sleep_until(usec_t moment) {

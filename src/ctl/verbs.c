@@ -162,6 +162,8 @@ const Verb verbs[] = {
 		.flags = FLAG_NAME,
 		.required_flags = FLAG_REASON | FLAG_TTL,
 		.runs_command = true,
+		.local_only = "the lock would have to live as long as a command that runs here; use 'lock "
+			      "acquire' and 'lock release'",
 		.waits = true,
 		.action = MANAGE_LOCKS,
 		.synopsis = "SERVICE",
@@ -218,6 +220,7 @@ const Verb verbs[] = {
 		.name = "panic",
 		.run = run_panic,
 		.operand = OPERAND_OPTIONAL,
+		.choices = (const char *const[]){ "on", "off", "status", NULL },
 		.action = ADMINISTER,
 		.synopsis = "[on|off|status]",
 		.summary = "Switch all automatic actions off, or back on",
@@ -229,6 +232,7 @@ const Verb verbs[] = {
 		.heading = "Sermo itself",
 		.name = "config validate",
 		.run = run_config_validate,
+		.local_only = "it reads the files of this host; log in and run it there",
 		.summary = "Check the configuration files",
 		.details = "Lists every mistake with its file and line, and then exits 78. It does not "
 			   "involve the running daemon.",

@@ -1,6 +1,6 @@
 #pragma once
 
-/* The table of commands. Parsing, help and "did you mean" all read it. */
+/* The table of commands. Parsing, help, completion, the manual page and "did you mean" all read it. */
 
 #include "ctl/invocation.h"
 
@@ -17,12 +17,14 @@ struct Verb {
 	const char *name; /* one word or two */
 	VerbFn *run;
 	Operand operand;
+	const char *const *choices; /* what the operand can be, if it is no service */
 	unsigned flags;
 	unsigned required_flags;
-	bool runs_command;  /* given after "--" */
-	bool waits;         /* --timeout is for what it waits for, and cuts no lookup short */
-	usec_t patience;    /* for one answer from the daemon, if not the usual */
-	const char *action; /* the polkit action that it may need */
+	bool runs_command;      /* given after "--" */
+	bool waits;             /* --timeout is for what it waits for, and cuts no lookup short */
+	usec_t patience;        /* for one answer from the daemon, if not the usual */
+	const char *action;     /* the polkit action that it may need */
+	const char *local_only; /* why it is refused with -H and -M */
 
 	const char *heading; /* starts a new section of the overview */
 	const char *synopsis;

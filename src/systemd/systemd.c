@@ -27,14 +27,14 @@ static void inspector_close(Inspector *inspector) {
 	free(inspector);
 }
 
-static int inspect(Inspector *inspector, const char *unit, UnitState *ret, Error *error) {
+int systemd_inspect(sd_bus *bus, const char *unit, UnitState *ret, Error *error) {
 	AUTO(sd_bus_error_free) sd_bus_error cause = {};
 	AUTO(sd_bus_message_unref) sd_bus_message *reply = NULL;
 	AUTO(unit_state_clear) UnitState state = {};
 	AUTO_FREE char *path = systemd_unit_path(unit);
 
-	int r = sd_bus_call_method(inspector->bus, SYSTEMD_NAME, path, BUS_PROPERTIES, "GetAll", &cause,
-				   &reply, "s", "");
+	int r = sd_bus_call_method(bus, SYSTEMD_NAME, path, BUS_PROPERTIES, "GetAll", &cause, &reply, "s",
+				   "");
 	if (r >= 0)
 		r = systemd_read_properties(reply, &state);
 	if (r < 0)
@@ -42,10 +42,14 @@ static int inspect(Inspector *inspector, const char *unit, UnitState *ret, Error
 				 cause.message ?: errno_text(r));
 
 	/* PID 1 sends every signal to a direct client, and they would pile up. */
-	while (sd_bus_process(inspector->bus, NULL) > 0)
+	while (sd_bus_process(bus, NULL) > 0)
 		continue;
 	*ret = MOVE(state);
 	return 0;
+}
+
+static int inspect(Inspector *inspector, const char *unit, UnitState *ret, Error *error) {
+	return systemd_inspect(inspector->bus, unit, ret, error);
 }
 
 static void on_unit_changed(sd_bus_message *signal, void *userdata) {

@@ -106,7 +106,11 @@ Test(invocation, says_what_is_wrong) {
 		{ "events clear", "'events clear' is not supported by this version" },
 		{ "config show a", "'config show' is not supported by this version" },
 		{ "events --follow", "--follow is not supported by this version" },
-		{ "-H far status", "-H is not supported by this version" },
+		{ "-H far -M box status", "-H and -M exclude each other" },
+		{ "-H far status --config a.yml", "--config is about this host" },
+		{ "-M box backend --backend none", "--backend is about this host" },
+		{ "-M box config validate", "'config validate' cannot be used with -M" },
+		{ "-H far lock a --reason r --ttl 1h -- true", "use 'lock acquire' and 'lock release'" },
 		{ "events a --follow", "--follow is not supported by this version" },
 		{ "restart a --apply", "--apply does not apply to 'restart'" },
 	};
@@ -115,6 +119,52 @@ Test(invocation, says_what_is_wrong) {
 		cr_expect_lt(parse(rows[i].line), 0, "%s", rows[i].line);
 		expect_contains(error.message, rows[i].says);
 	}
+}
+
+Test(invocation, takes_a_remote_system_and_never_prompts_for_it) {
+	static const char *const targets[] = {
+		"-H far",       "-H me@far.example:2222", "-H [::1]", "-H me@[fe80::1%eth0]:22/box",
+		"-H far/box.2", "--host my_alias",        "-M box",   "-M me@box",
+		"-M .host",
+	};
+
+	for (size_t i = 0; i < COUNT(targets); i++) {
+		cr_assert_geq(parse(FORMAT("status %s", targets[i])), 0, "%s: %s", targets[i], error.message);
+		cr_expect_str_eq(invocation_remote(&parsed), strchr(targets[i], ' ') + 1);
+		cr_expect(parsed.no_ask_password);
+	}
+}
+
+Test(invocation, refuses_a_remote_name_that_could_be_taken_for_something_else) {
+	static const char *const targets[] = {
+		"-H -oProxyCommand=id",
+		"-H me@-oProxyCommand=id",
+		"-H -l@far",
+		"-H [-v]",
+		"-H far;id",
+		"-H $(id)",
+		"-H far,argv1=-v",
+		"-H far\n",
+		"-H=",
+		"-H me@",
+		"-H ::1",
+		"-H [::1]x",
+		"-H far:box",
+		"-H far/",
+		"-H far/my_box",
+		"-H far/22",
+		"-H far/box-",
+		"-M=",
+		"-M -x",
+		"-M ../box",
+		"-M me@",
+	};
+
+	for (size_t i = 0; i < COUNT(targets); i++) {
+		cr_expect_lt(parse(FORMAT("status %s", targets[i])), 0, "%s", targets[i]);
+		expect_contains(error.message, "expected [USER@]");
+	}
+	cr_expect_lt(parse(FORMAT("status -H far/%s", repeat("b", 65))), 0);
 }
 
 Test(invocation, a_mistake_does_not_hide_a_later_json_flag) {
