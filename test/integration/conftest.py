@@ -1,5 +1,10 @@
+"""Runs each test on every platform that suits it. pyproject.toml lists the markers that say which."""
+
+import fcntl
 import os
+import zlib
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -8,21 +13,74 @@ pytest.register_assert_rewrite("harness")
 from harness import Host  # noqa: E402
 
 
-@pytest.fixture(scope="session")
-def stage():
-    """The tree that `meson install --destdir` made."""
-    directory = os.environ.get("SERMO_STAGE")
+class Platform(NamedTuple):
+    init: str
+    build: str
+
+
+PLATFORMS = [Platform("systemd", "normal"), Platform("systemd", "sanitized")]
+
+
+def stages():
+    """The directory that has, for each build, the tree that `meson install --destdir` made."""
+    directory = os.environ.get("SERMO_STAGES")
     if not directory or os.geteuid() != 0:
-        pytest.exit("these tests need root and SERMO_STAGE; run: sudo tools/test integration", returncode=4)
+        pytest.exit("these tests need root and SERMO_STAGES; run: sudo tools/test integration", returncode=4)
     return Path(directory).resolve()
 
 
+def pytest_generate_tests(metafunc):
+    if "platform" not in metafunc.fixturenames:
+        return
+    marks = {mark.name for mark in metafunc.definition.iter_markers()}
+    platforms = [platform for platform in PLATFORMS if (stages() / platform.build).exists()]
+    if "one_build" in marks or ("bare_host" in marks and "stage" not in metafunc.fixturenames):
+        platforms = platforms[:1]
+    metafunc.parametrize("platform", platforms, ids="-".join)
+
+
+def pytest_collection_modifyitems(items):
+    """A worker takes its tests in runs of neighbours, and the long ones must not all fall to one."""
+    items.sort(key=lambda item: zlib.crc32(item.nodeid.encode()))
+
+
 @pytest.fixture
-def host(stage):
+def stage(platform):
+    return stages() / platform.build
+
+
+def installed_layer(platform, directory):
+    """What installing Sermo on a running host changes. The first worker to need it makes it for all."""
+    layer = directory / "-".join(platform)
+    with open(f"{layer}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not layer.exists():
+            host = Host(platform.init)
+            try:
+                host.boot()
+                host.install(stages() / platform.build)
+                host.save(layer)
+            finally:
+                host.power_off()
+    return layer
+
+
+@pytest.fixture
+def host(request, platform, tmp_path_factory, worker_id):
     """A fresh host. nginx and redis run; Sermo is installed, unconfigured and not yet started."""
-    host = Host()
+    packages = {name for mark in request.node.iter_markers("host_packages") for name in mark.args}
+    own_directory = tmp_path_factory.getbasetemp()
+    common_directory = own_directory if worker_id == "master" else own_directory.parent
+
+    host = Host(platform.init)
     try:
-        host.boot(stage)
+        if request.node.get_closest_marker("bare_host"):
+            host.boot(packages)
+        elif packages:
+            host.boot(packages)
+            host.install(stages() / platform.build)
+        else:
+            host.boot(layer=installed_layer(platform, common_directory))
         yield host
         host.audit()
     finally:

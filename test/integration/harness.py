@@ -30,6 +30,14 @@ PATIENCE = 60
 
 SANITIZER_REPORT = re.compile(r"(Address|Leak|UndefinedBehavior)Sanitizer|: runtime error: ")
 
+# What `testhost exec` does, less the cost of a shell script, since a run of the tests makes 50,000 calls.
+NAMESPACES = {"mount": "mnt", "uts": "uts", "ipc": "ipc", "net": "net", "pid": "pid", "cgroup": "cgroup"}
+CONFINED = [
+    *["setpriv", "--bounding-set=-sys_time,-sys_module,-sys_rawio"],
+    *["env", "-i", "--default-signal", "HOME=/root", "LANG=C.UTF-8"],
+    "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
+]
+
 _host_numbers = itertools.count(1)
 
 
@@ -37,10 +45,13 @@ def wait_until(condition, what=None, timeout=PATIENCE):
     """Polls until condition() is true, and returns its value."""
     __tracebackhide__ = True
     deadline = time.monotonic() + timeout
+    pause = 0.05
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise AssertionError(f"waited {timeout} s for {what or 'a condition'}")
-        time.sleep(0.1)
+        time.sleep(pause)
+        # Most conditions cost a process to judge, and what has taken long will take longer.
+        pause = min(pause * 1.5, 0.4)
     return value
 
 
@@ -98,36 +109,63 @@ def as_yaml(document):
 
 
 class Host:
-    def __init__(self):
+    def __init__(self, init="systemd"):
         prefix = os.environ.get("SERMO_HOST_PREFIX", "test")
         self.name = f"{prefix}-{os.getpid()}-{next(_host_numbers)}"
+        self.init = init
         # A test that makes sermod.service fail says here how many times.
         self.expected_daemon_failures = 0
         self._background = []
+        self._root = None
+        self._pid_1 = None
 
     # The host's life
 
-    def boot(self, stage):
-        """Installs on the running system, as an administrator would, so every test covers that too."""
-        self._testhost("up", "systemd")
+    def boot(self, packages=(), layer=""):
+        """Sermo is not installed, unless it is in the layer, which save() has made."""
+        extras = {"TESTHOST_PACKAGES": ",".join(sorted(packages)), "TESTHOST_LAYER": str(layer)}
+        self._testhost("up", self.init, env=os.environ | extras)
+        self._root = self._testhost("root")
+        self._attach()
+        self.file(SCRATCH).mkdir(exist_ok=True)
+        self.file(SCRATCH).chmod(0o777)
+
+    def install(self, stage):
+        """Installs on the running system, as an administrator would."""
         self._testhost("install", stage)
         self.run("sh", input=(CHECKOUT / "tools/lib/activate").read_text())
-        self.run("install", "-d", "-m", "777", SCRATCH)
+
+    def save(self, layer):
+        self._testhost("save", layer)
 
     def reboot(self):
         self._testhost("reboot")
+        self._attach()
 
     def power_off(self):
         self._testhost("down")
         for process in self._background:
             process.wait(PATIENCE)
+        self._detach()
 
-    def _testhost(self, verb, *arguments):
-        subprocess.run([TESTHOST, verb, self.name, *arguments], stdin=subprocess.DEVNULL, check=True)
+    def _testhost(self, verb, *arguments, **options):
+        argv = [TESTHOST, verb, self.name, *arguments]
+        return subprocess.check_output(argv, stdin=subprocess.DEVNULL, text=True, **options).strip()
+
+    def _attach(self):
+        """Unlike a PID, the open directory cannot come to mean another process once the host is off."""
+        self._detach()
+        self._pid_1 = os.open(f"/proc/{self._testhost('pid')}", os.O_PATH)
+
+    def _detach(self):
+        if self._pid_1 is not None:
+            os.close(self._pid_1)
+        self._pid_1 = None
 
     def audit(self):
         """Stops sermod, which is when leaks are found, and fails on a sanitizer's report or a crash."""
-        self.run("systemctl", "stop", "sermod")
+        # It is 5 where Sermo is not installed.
+        assert self.run("systemctl", "stop", "sermod", status=None).returncode in (0, 5)
         self.run("journalctl", "--sync")
         text = self.run("journalctl", "--all", "--output=cat").stdout
         report = SANITIZER_REPORT.search(text)
@@ -142,7 +180,9 @@ class Host:
     def command_line(self, *argv, user=None):
         """The command of this machine that runs argv in the host."""
         become = ["setpriv", f"--reuid={user}", "--regid=nogroup", "--clear-groups"] if user else []
-        return [str(word) for word in (TESTHOST, "exec", self.name, *become, *argv)]
+        links = f"/proc/{os.getpid()}/fd/{self._pid_1}/ns"
+        enter = ["nsenter", *(f"--{option}={links}/{name}" for option, name in NAMESPACES.items())]
+        return [str(word) for word in (*enter, *CONFINED, *become, *argv)]
 
     def run(self, *argv, user=None, status=0, input="", timeout=2 * PATIENCE):
         """Runs a command as root or `user`, and asserts its exit status unless `status` is None."""
@@ -182,15 +222,18 @@ class Host:
         __tracebackhide__ = True
         stdout, stderr = process.communicate(timeout=PATIENCE)
         result = subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
-        return _judge(result, process.args[3:], status)
+        return _judge(result, process.args[len(self.command_line()) :], status)
 
     def write(self, path, content, mode=0o644):
         self.run("install", "-D", "-m", f"{mode:o}", "/dev/stdin", path, input=as_yaml(content))
 
+    def file(self, path):
+        """It is reached from outside, which is far quicker than a command, but not under /run or /tmp."""
+        return Path(self._root + path)
+
     def copy_in(self, directory, path):
         """Copies a directory of this machine to a new one, which is not under /run or /tmp."""
-        root = subprocess.run([TESTHOST, "root", self.name], capture_output=True, text=True, check=True)
-        shutil.copytree(directory, root.stdout.strip() + path)
+        shutil.copytree(directory, self.file(path))
 
     def read(self, path):
         return self.run("cat", path).stdout
@@ -198,14 +241,17 @@ class Host:
     def exists(self, path):
         return self.succeeds("test", "-e", path)
 
+    def flag(self, flag):
+        return self.file(f"{SCRATCH}/{flag}")
+
     def set_flag(self, flag):
-        self.run("touch", f"{SCRATCH}/{flag}")
+        self.flag(flag).touch()
 
     def clear_flag(self, flag):
-        self.run("rm", "-f", f"{SCRATCH}/{flag}")
+        self.flag(flag).unlink(missing_ok=True)
 
     def wait_for_flag(self, flag):
-        wait_until(lambda: self.exists(f"{SCRATCH}/{flag}"), f"the flag {flag}")
+        wait_until(self.flag(flag).exists, f"the flag {flag}")
 
     def pids(self, *pgrep_arguments):
         return [int(pid) for pid in self.run("pgrep", *pgrep_arguments, status=None).stdout.split()]
@@ -307,7 +353,8 @@ class Host:
         wait_until(lambda: self.service(name)["State"] == state, f"{name} to be {state}")
 
     def runs(self, counter):
-        return self.run("cat", f"{SCRATCH}/{counter}.runs", status=None).stdout.count("\n")
+        log = self.flag(f"{counter}.runs")
+        return log.read_text().count("\n") if log.exists() else 0
 
     def wait_for_cycles(self, counter, cycles=3):
         """Waits until that many cycles have begun and ended, rules included, since this call."""

@@ -9,7 +9,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import SCRATCH, TESTHOST, as_yaml, wait_until
+from harness import SCRATCH, as_yaml, wait_until
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -64,24 +64,19 @@ MAIN = Puppet(SERVER, deaf=False)
 class Rig:
     def __init__(self, host):
         self.host = host
-        self._root = subprocess.check_output([TESTHOST, "root", host.name], text=True).strip()
+        self.file = host.file
+        self.flag = host.flag
         self._puppets = {}
         self._unstarted = []
         host.copy_in(FIXTURES, "/opt/rig")
         for program in (SERVER, WORKER, OTHER):
             self.install(program)
 
-    # Files. They are reached from outside, which is far quicker than a command, but not under /run or /tmp.
-
-    def file(self, path):
-        return Path(self._root + path)
+    # Files
 
     def write(self, path, content):
         self.file(path).parent.mkdir(parents=True, exist_ok=True)
         self.file(path).write_text(as_yaml(content))
-
-    def flag(self, name):
-        return self.file(f"{SCRATCH}/{name}")
 
     def install(self, program):
         """Puts a new file in its place, as a package manager does."""

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from harness import CHECKOUT
 
 
@@ -13,7 +15,10 @@ def assert_system_is_prepared(host):
     assert "org.sermo.Manager1" in host.run("busctl", "list", "--activatable").stdout
 
 
-def test_installing_prepares_the_running_system_and_starts_nothing(host):
+@pytest.mark.bare_host
+def test_installing_prepares_the_running_system_and_starts_nothing(host, stage):
+    host.install(stage)
+
     assert_system_is_prepared(host)
     assert host.unit_property("sermod", "ActiveState") == "inactive"
 

@@ -49,15 +49,20 @@ need_packages() {
         -o DPkg::Lock::Timeout=300 "${missing[@]}"
 }
 
+# libcurl only recommends the certificates, and without them no https check can run.
+# A maintenance window needs its time zone.
+build_packages=(
+    gcc libc6-dev meson ninja-build pkgconf ca-certificates tzdata
+    libcurl4-openssl-dev libjansson-dev libpcre2-dev libsqlite3-dev libsystemd-dev libyaml-dev
+)
+testhost_packages=(mmdebstrap mount procps systemd-container)
+
 need_build_packages() {
-    # libcurl only recommends the certificates, and without them no https check can run.
-    # A maintenance window needs its time zone.
-    need_packages gcc libc6-dev meson ninja-build pkgconf ca-certificates tzdata \
-        libcurl4-openssl-dev libjansson-dev libpcre2-dev libsqlite3-dev libsystemd-dev libyaml-dev
+    need_packages "${build_packages[@]}"
 }
 
 need_testhost_packages() {
-    need_packages mmdebstrap mount procps systemd-container
+    need_packages "${testhost_packages[@]}"
 }
 
 # configure NAME [MESON OPTION...] makes $builds/NAME, anew if the options are not those of last time.
@@ -82,9 +87,14 @@ compile() {
     quietly flock "$directory.lock" ninja -C "$directory" "$@"
 }
 
-# stage NAME DIRECTORY builds the programs and installs everything under DIRECTORY.
+# stage NAME DIRECTORY builds whatever is installed, and no tests, and installs it under DIRECTORY.
 stage() {
-    compile "$1" src/sermod src/sermoctl &&
+    local targets
+    mapfile -t targets < <(
+        python3 -c 'import json, sys; print(*json.load(sys.stdin)["targets"], sep="\n")' \
+            <"$builds/$1/meson-info/intro-install_plan.json"
+    )
+    compile "$1" "${targets[@]#"$builds/$1/"}" &&
         quietly flock "$builds/$1.lock" meson install -C "$builds/$1" --no-rebuild --destdir "$2"
 }
 

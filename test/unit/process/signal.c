@@ -117,6 +117,8 @@ static SignalTarget start_child(void) {
 	AUTO(process_clear) Process child = {};
 	pid_t parent = getpid();
 
+	/* Under nohup it would be ignored. */
+	signal(SIGHUP, SIG_DFL);
 	pid_t pid = fork();
 	if (pid == 0) {
 		if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent)
