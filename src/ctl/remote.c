@@ -69,6 +69,8 @@ int remote_open(const Invocation *invocation, sd_bus **ret, Error *error) {
 }
 
 const char *remote_why_closed(const Invocation *invocation) {
+	if (invocation->host && strchr(invocation->host, '/'))
+		return "ssh failed, or its user found no such container there that it may enter";
 	if (invocation->host)
 		return "ssh failed, or found no systemd-stdio-bridge or no system bus there";
 	if (strchr(invocation->machine, '@'))

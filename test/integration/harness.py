@@ -25,6 +25,9 @@ SERVICE = "org.sermo.Manager1.Service"
 # For flags and counters. Every user of the host can write there.
 SCRATCH = "/srv/test"
 
+# One list for two tests, so that they share an image.
+SHELLS_AND_MAN = ("bash-completion", "fish", "man-db", "zsh")
+
 # Generous, because it only costs time when a test is failing anyway.
 PATIENCE = 60
 
