@@ -65,6 +65,7 @@ subdir('catalog')
 subdir('dbus')
 subdir('units')
 subdir('completion')
+subdir('man')
 
 # install_data() would overwrite the administrator's file, so it only provides the copy to compare with.
 default_config = files('examples/sermo.yml')

@@ -1,37 +1,87 @@
 <!DOCTYPE node PUBLIC "-//freedesktop//DTD D-BUS Object Introspection 1.0//EN"
  "https://www.freedesktop.org/standards/dbus/1.0/introspect.dtd">
-<!--
-  One service: /org/sermo/Manager1/service/LABEL, where LABEL is sd_bus_path_encode() of its name.
-  The conventions of org.sermo.Manager1.xml hold here too. "Authorised" means root, or
-  org.sermo.manage-services for this service.
-
-  Check: service s, check s, type s, ok b, unavailable? b, optional? b (a failure only warns),
-  skipped? b, reports? s (unless it is "health": for "condition", ok means that the problem is present;
-  "state" and "value" have no verdict), message s, latency_ns t, data? a{sv} (of s, x and d), and for
-  authorised callers output? s.
-
-  Process: pid u, ppid u, user? s, uid u, group? s, gid u, exe? s, exe_resolved b, exe_previous? s,
-  role? s, source s, delegated? b, stray? b, killable? b (in the result of an operation),
-  and for authorised callers cmdline? as.
-
-  Lock: service s, name? s, reason? s, owner_pid u, owner_start_ticks t, child_pid? u,
-  child_start_ticks? t, boot_id s, expires_boottime t (seconds), created_at? t, expires_at? t, path s,
-  state s (active, stale or expired), stale_reason? s.
--->
 <node>
+  <!--
+    org.sermo.Manager1.Service:
+
+    One service, at /org/sermo/Manager1/service/LABEL, where LABEL is sd_bus_path_encode() of its name. The
+    conventions of org.sermo.Manager1 hold here too. "Authorised" means root, or org.sermo.manage-services
+    for this service.
+
+    Start, Stop, Restart, Reload, Repair and Reap run an operation and reply when it ends; it goes on if the
+    caller leaves. They need org.sermo.manage-services, with the details "service" and "verb". The status is
+    ok, blocked, preflight_failed, postflight_failed, orphan_processes or failed: a refusal is a status, not
+    an error. Their options:
+    - wait (b): True by default. If false, the reply is the status "started", at once.
+    - cascade (b): True by default: extend it to the services under also_apply.
+    - apply (b): False by default, and then Reap only lists the strays, and needs no right.
+
+    An operation's details:
+    - backend (s): The init system.
+    - checks? (aa{sv}): The preflight or verify checks that ran last.
+    - locks? (aa{sv}): The locks that block it.
+    - processes? (aa{sv}): What a stop left behind, or the strays.
+    - warnings? (as): Each is also part of the message.
+    - cascade? (aa{sv}): The service (s), status (s) and message (s) of each operation that it caused.
+
+    A check is a dictionary:
+    - service (s): The service's name.
+    - check (s): The check's name.
+    - type (s): Its type.
+    - ok (b): It passed, or was skipped.
+    - unavailable? (b): It could not probe.
+    - optional? (b): A failure only warns.
+    - skipped? (b): It did not run.
+    - reports? (s): Left out for "health". For "condition", ok means that the problem is present; "state"
+      and "value" have no verdict.
+    - message (s): What it found.
+    - latency_ns (t): How long it took.
+    - data? (a{sv}): Its readings, of the types s, x and d.
+    - output? (s): What its command printed. Only for authorised callers.
+
+    A process is a dictionary:
+    - pid (u): Its ID.
+    - ppid (u): Its parent's.
+    - uid (u): Its real user.
+    - user? (s): That user's name.
+    - gid (u): Its real group.
+    - group? (s): That group's name.
+    - exe? (s): Its executable.
+    - exe_resolved (b): Whether there is an exe.
+    - exe_previous? (s): Where its executable was, if that has been replaced or deleted.
+    - cmdline? (as): Its arguments. Only for authorised callers.
+    - role? (s): Its role in the service, such as the name of a selector.
+    - source (s): How it was found: backend, pidfile, command_match, remembered or child.
+    - delegated? (b): It may outlive a stop.
+    - stray? (b): It is in the unit's control group, but outside its process tree and claimed by no
+      selector.
+    - killable? (b): In an operation's details: the configuration allows signalling it.
+
+    A lock is a dictionary:
+    - service (s): The service's name.
+    - name? (s): The lock's name.
+    - reason? (s): Why it was taken.
+    - owner_pid (u): Its holder, or 0 for none.
+    - owner_start_ticks (t): The holder's start time, as in /proc/PID/stat.
+    - child_pid? (u): The command that runs under it.
+    - child_start_ticks? (t): That command's start time.
+    - boot_id (s): The boot in which it was taken.
+    - expires_boottime (t): Its end, in seconds of CLOCK_BOOTTIME, or 0 for never.
+    - created_at? (t): When it was taken.
+    - expires_at? (t): Its end by the wall clock, for people.
+    - path (s): Its file.
+    - state (s): active, stale or expired. Only an active one blocks.
+    - stale_reason? (s): Why it no longer blocks.
+  -->
   <interface name="org.sermo.Manager1.Service">
     <!--
-      Start, Stop, Restart, Reload, Repair and Reap run an operation and reply when it ends; it goes on if
-      the caller leaves. They need org.sermo.manage-services, with the details "service" and "verb".
+      Start:
+      @options: wait and cascade.
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
 
-      Options: wait b (true); if false, the reply is the status "started", at once.
-      For Start, Stop and Restart, cascade b (true): extend it to the services under also_apply.
-      For Reap, apply b (false): without it the call only lists the strays, and needs no right.
-      Status: ok, blocked, preflight_failed, postflight_failed, orphan_processes or failed. A refusal
-      is a status, not an error.
-      Details: backend s, checks? aa{sv} (the preflight or verify checks that ran last), locks? aa{sv}
-      (those that block), processes? aa{sv} (what a stop left behind, or the strays), warnings? as (each is
-      also part of the message), cascade? aa{sv} (service s, status s, message s).
+      Starts the unit, and verifies that it works.
     -->
     <method name="Start">
       <arg name="options" type="a{sv}" direction="in"/>
@@ -39,30 +89,75 @@
       <arg name="message" type="s" direction="out"/>
       <arg name="details" type="a{sv}" direction="out"/>
     </method>
+    <!--
+      Stop:
+      @options: wait and cascade.
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
+
+      Stops the unit, verifies that no process is left, and pauses monitoring until it is started again.
+    -->
     <method name="Stop">
       <arg name="options" type="a{sv}" direction="in"/>
       <arg name="status" type="s" direction="out"/>
       <arg name="message" type="s" direction="out"/>
       <arg name="details" type="a{sv}" direction="out"/>
     </method>
+    <!--
+      Restart:
+      @options: wait and cascade.
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
+
+      Stops the unit and starts it again.
+    -->
     <method name="Restart">
       <arg name="options" type="a{sv}" direction="in"/>
       <arg name="status" type="s" direction="out"/>
       <arg name="message" type="s" direction="out"/>
       <arg name="details" type="a{sv}" direction="out"/>
     </method>
+    <!--
+      Reload:
+      @options: wait.
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
+
+      Has the service read its own configuration again.
+    -->
     <method name="Reload">
       <arg name="options" type="a{sv}" direction="in"/>
       <arg name="status" type="s" direction="out"/>
       <arg name="message" type="s" direction="out"/>
       <arg name="details" type="a{sv}" direction="out"/>
     </method>
+    <!--
+      Repair:
+      @options: wait.
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
+
+      Removes the stale pidfiles of a unit that is down, resets its failure, and starts it.
+    -->
     <method name="Repair">
       <arg name="options" type="a{sv}" direction="in"/>
       <arg name="status" type="s" direction="out"/>
       <arg name="message" type="s" direction="out"/>
       <arg name="details" type="a{sv}" direction="out"/>
     </method>
+    <!--
+      Reap:
+      @options: wait and apply.
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
+
+      Lists the strays, or ends those that reap.kill_only_if authorises.
+    -->
     <method name="Reap">
       <arg name="options" type="a{sv}" direction="in"/>
       <arg name="status" type="s" direction="out"/>
@@ -71,18 +166,31 @@
     </method>
 
     <!--
+      Preflight:
+      @ok: Every required check passed.
+      @details: The keys below.
+
       Runs the preflight checks and nothing else. Needs org.sermo.manage-services.
-      Details: checks aa{sv}, and the unit's own kill_mode? s and send_sigkill b, if it is loaded.
+      - checks (aa{sv}): Their results.
+      - kill_mode? (s): The unit's own KillMode=, if it is loaded and has one.
+      - send_sigkill? (b): Its SendSIGKILL=. It comes with kill_mode, even if it is false.
     -->
     <method name="Preflight">
       <arg name="ok" type="b" direction="out"/>
       <arg name="details" type="a{sv}" direction="out"/>
     </method>
     <!--
-      Why the service is in its state, and what each gate, hold and policy limit would say to a restart
-      now. It does not act. For an authorised caller the checks run afresh; others get stored results.
-      Gate: gate s, ok b, reason? s, automatic? b (it holds back automatic actions only), unknown? b (it
-      could not be judged without running checks; ok is then false).
+      Explain:
+      @state: The service's state.
+      @reasons: Why it is in that state.
+      @gates: What each gate, hold and policy limit would say to a restart now, with the keys below.
+
+      It does not act. For an authorised caller the checks run afresh; others get stored results.
+      - gate (s): Its name.
+      - ok (b): It would let the restart through.
+      - reason? (s): Why it says so.
+      - automatic? (b): It holds back automatic actions only.
+      - unknown? (b): It could not be judged without running checks; ok is then false.
     -->
     <method name="Explain">
       <arg name="state" type="s" direction="out"/>
@@ -90,22 +198,39 @@
       <arg name="gates" type="aa{sv}" direction="out"/>
     </method>
     <!--
-      Whether the service is healthy. For an authorised caller the checks run afresh, which advances no
-      rule; others get stored results.
+      Probe:
+      @healthy: The unit is active and every required check passes.
+      @checks: The results.
+
+      For an authorised caller the checks run afresh, which advances no rule; others get stored results.
     -->
     <method name="Probe">
       <arg name="healthy" type="b" direction="out"/>
       <arg name="checks" type="aa{sv}" direction="out"/>
     </method>
+    <!--
+      GetProcesses:
+      @processes: The service's processes.
+
+      Finds the processes afresh. Fails if they cannot be identified.
+    -->
     <method name="GetProcesses">
       <arg name="processes" type="aa{sv}" direction="out"/>
     </method>
 
     <!--
+      AcquireLock:
+      @options: The keys below.
+      @status: ok or blocked.
+      @message: The lock file's path, or what is in the way.
+
       Takes a named lock, first waiting out a running operation. Needs org.sermo.manage-locks.
-      Options: reason s and ttl_usec t, both required; name s; timeout_usec t (OperationTimeoutUSec);
-      owned b, which ties the lock to the life of the calling process and of child_pid u, its child.
-      Status: "ok", with the lock file's path as the message, or "blocked".
+      - reason (s): Required. Shown to whoever the lock holds back.
+      - ttl_usec (t): Required. How long it lasts at most, up to 100 years.
+      - name (s): Tells it from the service's other locks.
+      - timeout_usec (t): How long to wait for an operation; OperationTimeoutUSec by default.
+      - owned (b): Ties the lock to the life of the calling process.
+      - child_pid (u): With owned: a child of the caller, whose life also keeps the lock.
     -->
     <method name="AcquireLock">
       <arg name="options" type="a{sv}" direction="in"/>
@@ -113,24 +238,40 @@
       <arg name="message" type="s" direction="out"/>
     </method>
     <!--
-      Removes a named lock, even an active one; "released" is false if there was none. Needs
-      org.sermo.manage-locks. Options: name s; owned b, which removes it only if the calling process is
-      its owner, and needs no right.
+      ReleaseLock:
+      @options: The keys below.
+      @released: False if there was no such lock.
+
+      Removes a named lock, even an active one. Needs org.sermo.manage-locks.
+      - name (s): Which one; by default the one without a name.
+      - owned (b): Removes it only if the calling process is its owner, and needs no right.
     -->
     <method name="ReleaseLock">
       <arg name="options" type="a{sv}" direction="in"/>
       <arg name="released" type="b" direction="out"/>
     </method>
-    <!-- Resumes or pauses monitoring. Needs org.sermo.manage-services (verb monitor or unmonitor). -->
+    <!--
+      SetMonitored:
+      @monitored: True resumes the checks and rules, and false pauses them.
+      @changed: False if it was so already.
+
+      Needs org.sermo.manage-services, with the verb monitor or unmonitor. Fails for a disabled service.
+    -->
     <method name="SetMonitored">
       <arg name="monitored" type="b" direction="in"/>
       <arg name="changed" type="b" direction="out"/>
     </method>
 
     <!--
-      A step of the running operation began (state "running") or ended ("ok" or "failed"). "step" is a
-      stable word such as "preflight" or "stop", "title" is for people, and "message" may be empty.
-      "caller" is the unique bus name that asked for the operation, if there is one.
+      OperationStep:
+      @action: The operation, such as restart.
+      @step: A stable word, such as preflight or stop.
+      @title: The step, for people.
+      @state: running, ok or failed.
+      @message: What came of it. It may be empty.
+      @caller: The unique bus name that asked for the operation, if there is one.
+
+      A step of the running operation began or ended.
     -->
     <signal name="OperationStep">
       <arg name="action" type="s"/>
@@ -140,45 +281,69 @@
       <arg name="message" type="s"/>
       <arg name="caller" type="s"/>
     </signal>
+    <!--
+      OperationFinished:
+      @action: The operation.
+      @status: Its status.
+      @message: What came of it, or why not.
+
+      An operation ended, whoever asked for it.
+    -->
     <signal name="OperationFinished">
       <arg name="action" type="s"/>
       <arg name="status" type="s"/>
       <arg name="message" type="s"/>
     </signal>
 
+    <!-- Name: What the configuration calls it. -->
     <property name="Name" type="s" access="read">
       <annotation name="org.freedesktop.DBus.Property.EmitsChangedSignal" value="const"/>
     </property>
+    <!-- DisplayName: The name to show; by default Name. -->
     <property name="DisplayName" type="s" access="read"/>
+    <!-- Description: What it is, from the configuration. -->
     <property name="Description" type="s" access="read"/>
+    <!-- Category: A word to group it by. -->
     <property name="Category" type="s" access="read"/>
+    <!-- Unit: The unit, as the init system names it. -->
     <property name="Unit" type="s" access="read"/>
+    <!-- DryRun: Automatic actions are only reported. -->
     <property name="DryRun" type="b" access="read"/>
-    <!-- How long an operation may take, not counting the init system's own jobs. -->
+    <!-- OperationTimeoutUSec: How long an operation may take, not counting the init system's own jobs. -->
     <property name="OperationTimeoutUSec" type="t" access="read"/>
 
-    <!-- disabled, starting, monitored, active, collecting, warning, failed, started or stopped. -->
+    <!-- State: disabled, starting, monitored, active, collecting, warning, failed, started or stopped. -->
     <property name="State" type="s" access="read"/>
+    <!-- StateChangedAt: When State last changed. -->
     <property name="StateChangedAt" type="t" access="read"/>
-    <!-- One line on why. Empty for "monitored". -->
+    <!-- StateReason: One line on why. Empty for "monitored". -->
     <property name="StateReason" type="s" access="read"/>
-    <!-- The unit is active and every required check passes. -->
+    <!-- Healthy: The unit is active and every required check passes. -->
     <property name="Healthy" type="b" access="read"/>
-    <!-- The init system's own word, such as "activating"; empty if it has not answered. -->
+    <!-- ActiveState: The unit's state in systemd's words, such as "activating". Empty without an answer. -->
     <property name="ActiveState" type="s" access="read"/>
-    <!-- The same on every backend: active, inactive, failed, paused or unknown. -->
+    <!-- UnitStatus: The same in short: active, inactive, failed, paused or unknown. -->
     <property name="UnitStatus" type="s" access="read"/>
+    <!-- MainPID: The unit's main process, or 0. -->
     <property name="MainPID" type="u" access="read"/>
+    <!-- ControlGroup: The unit's control group, or empty. -->
     <property name="ControlGroup" type="s" access="read"/>
+    <!-- Monitored: False while its checks and rules are paused. -->
     <property name="Monitored" type="b" access="read"/>
-    <!-- Who last paused or resumed it: config, cli, daemon, cli-manual-stop or external-stop.
-         Empty if nobody has. -->
+    <!--
+      MonitorSource:
+
+      Who last paused or resumed it: config, cli, daemon, cli-manual-stop or external-stop. Empty if nobody
+      has.
+    -->
     <property name="MonitorSource" type="s" access="read"/>
+    <!-- MonitorChangedAt: When that was. -->
     <property name="MonitorChangedAt" type="t" access="read"/>
-    <!-- The action of the running operation, or empty. -->
+    <!-- Operation: The action of the running operation, or empty. -->
     <property name="Operation" type="s" access="read"/>
-    <!-- The latest results, without output. A new latency or message alone emits no signal. -->
+    <!-- Checks: The latest results, without output. A new latency or message alone emits no signal. -->
     <property name="Checks" type="aa{sv}" access="read"/>
+    <!-- Locks: Its named locks, stale and expired ones included. -->
     <property name="Locks" type="aa{sv}" access="read"/>
   </interface>
 </node>

@@ -1,68 +1,117 @@
 <!DOCTYPE node PUBLIC "-//freedesktop//DTD D-BUS Object Introspection 1.0//EN"
  "https://www.freedesktop.org/standards/dbus/1.0/introspect.dtd">
-<!--
-  The manager: /org/sermo/Manager1 of the bus name org.sermo.Manager1. It also has
-  org.freedesktop.DBus.ObjectManager. The same objects are served, without a bus, on the socket
-  "bus" in the runtime directory.
-
-  Anyone may read. A change needs root or the polkit action that its method names; on the socket it
-  needs root or the daemon's own user. A denial is org.freedesktop.DBus.Error.AccessDenied, or
-  InteractiveAuthorizationRequired if a password would have helped.
-
-  Times are microseconds since the epoch, 0 for never. In a dictionary, a key marked "?" is left out
-  when it is empty or false, and later versions may add keys. An unknown option is InvalidArgs.
-
-  Event: id t, time t, service? s, kind s, rule? s, check? s, action? s, status? s, message s,
-  caller_uid? u, and for callers with org.sermo.manage-services, output? s.
--->
 <node>
+  <!--
+    org.sermo.Manager1:
+
+    The manager, at /org/sermo/Manager1 of the bus name org.sermo.Manager1. That object also has
+    org.freedesktop.DBus.ObjectManager. The same objects are served, without a bus, on the socket "bus" in
+    the runtime directory.
+
+    Anyone may read. A change needs root or the polkit action that its method names; on the socket it needs
+    root or the daemon's own user. A denial is org.freedesktop.DBus.Error.AccessDenied, or
+    InteractiveAuthorizationRequired if a password would have helped. An unknown option is InvalidArgs, and
+    too many calls in progress are LimitsExceeded.
+
+    Times are microseconds since the epoch, 0 for never. In a dictionary, a key marked "?" is left out when
+    it is empty or false, and later versions may add keys. A property emits PropertiesChanged unless it is
+    constant.
+
+    An event is a dictionary:
+    - id (t): Its number, which grows with each event.
+    - time (t): When it happened.
+    - service? (s): The service that it concerns.
+    - kind (s): action, suppressed, error, alert, firing, recovered, dry-run, reload, cascade or kill.
+    - rule? (s): The rule behind it.
+    - check? (s): The check behind it.
+    - action? (s): What was done or refused, such as restart or lock.
+    - status? (s): How that ended, such as ok or blocked.
+    - message (s): The text for people.
+    - caller_uid? (u): Who asked, if it was no rule.
+    - output? (s): What a failed command printed. Only for callers with org.sermo.manage-services.
+  -->
   <interface name="org.sermo.Manager1">
-    <!-- Fails with org.sermo.Manager1.Error.NoSuchService. -->
+    <!--
+      GetService:
+      @name: A service's name.
+      @path: Its object.
+
+      Finds a service, or fails with org.sermo.Manager1.Error.NoSuchService.
+    -->
     <method name="GetService">
       <arg name="name" type="s" direction="in"/>
       <arg name="path" type="o" direction="out"/>
     </method>
-    <!-- Name, state, unit and path of each service, by name. -->
+    <!--
+      ListServices:
+      @services: The name, state, unit and object of each, in the order of their names.
+
+      Lists the services, disabled ones included.
+    -->
     <method name="ListServices">
       <arg name="services" type="a(ssso)" direction="out"/>
     </method>
-    <!-- Newest first. Filter: service s; limit u (50 by default, at most 10000; 1000 without that right). -->
+    <!--
+      GetEvents:
+      @filter: The keys below.
+      @events: The events, newest first.
+
+      Reads stored events.
+      - service (s): Only those of this service, which need not be configured any more.
+      - limit (u): How many: 50 by default, at most 10000, or 1000 without org.sermo.manage-services.
+    -->
     <method name="GetEvents">
       <arg name="filter" type="a{sv}" direction="in"/>
       <arg name="events" type="aa{sv}" direction="out"/>
     </method>
-    <!-- Stops or allows all automatic actions. Needs org.sermo.administer. -->
+    <!--
+      SetPanic:
+      @panic: True stops all automatic actions, and false allows them again.
+
+      Switches panic mode, which outlasts a reboot. Needs org.sermo.administer.
+    -->
     <method name="SetPanic">
       <arg name="panic" type="b" direction="in"/>
     </method>
     <!--
-      Reads the configuration again. Needs org.sermo.administer. If it is invalid, the old one stays and
-      the call fails with org.sermo.Manager1.Error.InvalidConfiguration, a line for each error.
+      Reload:
+
+      Reads the configuration again. Needs org.sermo.administer. If it is invalid, the old one stays and the
+      call fails with org.sermo.Manager1.Error.InvalidConfiguration, a line for each error.
     -->
     <method name="Reload"/>
 
-    <!-- Every event as it happens, always without output. -->
+    <!--
+      Event:
+      @event: The event, always without output.
+
+      Sent for every event as it happens.
+    -->
     <signal name="Event">
       <arg name="event" type="a{sv}"/>
     </signal>
 
+    <!-- Version: The daemon's version. -->
     <property name="Version" type="s" access="read">
       <annotation name="org.freedesktop.DBus.Property.EmitsChangedSignal" value="const"/>
     </property>
-    <!-- "systemd" or "none". -->
+    <!-- Backend: The init system in use: systemd, openrc or none. -->
     <property name="Backend" type="s" access="read">
       <annotation name="org.freedesktop.DBus.Property.EmitsChangedSignal" value="const"/>
     </property>
+    <!-- PID: The daemon's process. -->
     <property name="PID" type="u" access="read">
       <annotation name="org.freedesktop.DBus.Property.EmitsChangedSignal" value="const"/>
     </property>
+    <!-- Panic: Whether all automatic actions are stopped. -->
     <property name="Panic" type="b" access="read"/>
-    <!-- Who last changed Panic ("cli" for any bus client), and when. Empty and 0 if nobody has. -->
+    <!-- PanicSource: Who last changed Panic: "cli" for any bus client. Empty if nobody has. -->
     <property name="PanicSource" type="s" access="read"/>
+    <!-- PanicChangedAt: When that was. -->
     <property name="PanicChangedAt" type="t" access="read"/>
-    <!-- 1 at start, and one more with every successful reload. -->
+    <!-- Generation: 1 at start, and one more with every successful reload. -->
     <property name="Generation" type="t" access="read"/>
-    <!-- Becomes true once every monitored service has been observed, and then stays so. -->
+    <!-- Ready: Becomes true once every monitored service has been observed, and then stays so. -->
     <property name="Ready" type="b" access="read"/>
   </interface>
 </node>

@@ -8,7 +8,7 @@
 const char *const reports_names[] = { "", "health", "condition", "state", "value", NULL };
 static const char *const severity_names[] = { "error", "warning", NULL };
 
-static const Field common_fields[] = {
+const Field check_common_fields[] = {
 	{ FIELD_ELSEWHERE("type"), .doc = "What to probe." },
 	{ FIELD(Check, timeout, duration), .doc = "For the whole run; by default engine.default_timeout." },
 	{ FIELD(Check, interval, duration),
@@ -21,7 +21,7 @@ static const Field common_fields[] = {
 	{ FIELD(Check, skip_when_changed, paths),
 	  .doc = "Skip it while one of these differs from what it was at the last start." },
 	{ FIELD(Check, reports, choice), .choices = reports_names,
-	  .doc = "How its result counts toward health." },
+	  .doc = "How its result counts toward health; by default as suits its type." },
 	{ FIELD_LATER("bands") },
 	{ FIELD_LATER("enable_if") },
 	{ FIELD_LATER("sla") },
@@ -80,7 +80,7 @@ bool check_parse(Parser *parser, const Node *node, const char *name, Check *chec
 	Parser own = *parser;
 	own.secrets = &check->secrets;
 	void *config = arena_alloc(parser->arena, 1, check->type->config_size);
-	const FieldSet sets[] = { { check->type->fields, config }, { common_fields, check }, {} };
+	const FieldSet sets[] = { { check->type->fields, config }, { check_common_fields, check }, {} };
 	if (fields_parse_sets(&own, node, sets) && check->type->validate)
 		check->type->validate(&own, node, config);
 	check->config = config;

@@ -14,6 +14,7 @@ typedef enum Reports {
 } Reports;
 
 extern const char *const reports_names[];
+extern const Field check_common_fields[];
 
 typedef struct Check {
 	const char *name;

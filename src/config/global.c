@@ -104,7 +104,7 @@ const Field emission_fields[] = {
 	{},
 };
 
-static const Field global_fields[] = {
+const Field global_fields[] = {
 	{ FIELD_NESTED(Settings, paths, path_fields), .doc = "Where Sermo reads and writes." },
 	{ FIELD_NESTED(Settings, engine, engine_fields), .doc = "Timing and limits of the daemon." },
 	{ FIELD_NESTED(Settings, emission, emission_fields), .doc = "How often rules log." },

@@ -24,6 +24,7 @@ typedef struct EmissionSettings {
 } EmissionSettings;
 
 extern const Field emission_fields[];
+extern const Field global_fields[];
 
 typedef struct Directory {
 	const char *path;

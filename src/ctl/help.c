@@ -63,28 +63,15 @@ static void print_overview(void) {
 	print_paragraph("'sermoctl help COMMAND' has the details and an example.");
 }
 
-static void print_usage(const Verb *verb) {
-	print(STYLE_BOLD, "Usage:");
-	print(STYLE_PLAIN, " sermoctl %s", verb->name);
-	if (verb->synopsis)
-		print(STYLE_PLAIN, " %s", verb->synopsis);
-	for (const Flag *flag = flags; flag->name; flag++) {
-		if (flag->bit & verb->flags)
-			print(STYLE_PLAIN, " [%s%s%s]", flag->name, flag->value ? " " : "",
-			      flag->value ?: "");
-		if (flag->bit & verb->required_flags)
-			print(STYLE_PLAIN, " %s %s", flag->name, flag->value);
-	}
-	print(STYLE_PLAIN, "%s\n", verb->runs_command ? " -- CMD..." : "");
-}
-
 static void print_topic(const Verb *verb) {
 	AUTO(buffer_clear) Buffer text = {};
+	AUTO_FREE char *usage = verb_usage(verb);
 
 	buffer_printf(&text, "%s.", verb->summary);
 	if (verb->details)
 		buffer_printf(&text, " %s", verb->details);
-	print_usage(verb);
+	print(STYLE_BOLD, "Usage:");
+	print(STYLE_PLAIN, " sermoctl %s\n", usage);
 	print_paragraph(buffer_text(&text));
 	if (verb->action) {
 		AUTO_FREE char *needs = xformat("Needs root or the polkit action %s.", verb->action);

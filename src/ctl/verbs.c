@@ -1,5 +1,6 @@
 #include "ctl/verbs.h"
 
+#include "base/buffer.h"
 #include "base/text.h"
 
 #define MANAGE_SERVICES "org.sermo.manage-services"
@@ -309,4 +310,23 @@ int verb_find(const char *first, const char *second, const Verb **ret, Error *er
 	if (meant)
 		return error_set(error, -EINVAL, "unknown command '%s'; did you mean '%s'?", typed, meant);
 	return error_set(error, -EINVAL, "unknown command '%s'", first);
+}
+
+char *verb_usage(const Verb *verb) {
+	Buffer usage = {};
+
+	buffer_puts(&usage, verb->name);
+	if (verb->synopsis)
+		buffer_printf(&usage, " %s", verb->synopsis);
+	for (const Flag *flag = flags; flag->name; flag++) {
+		if (flag->bit & verb->required_flags)
+			buffer_printf(&usage, " %s %s", flag->name, flag->value);
+		else if ((flag->bit & verb->flags) && flag->value)
+			buffer_printf(&usage, " [%s %s]", flag->name, flag->value);
+		else if (flag->bit & verb->flags)
+			buffer_printf(&usage, " [%s]", flag->name);
+	}
+	if (verb->runs_command)
+		buffer_puts(&usage, " -- CMD...");
+	return buffer_take(&usage);
 }

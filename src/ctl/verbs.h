@@ -39,6 +39,9 @@ extern const Verb verbs[];
 /* Returns how many of the two words name the verb. `second` may be NULL. */
 int verb_find(const char *first, const char *second, const Verb **ret, Error *error);
 
+/* The verb with its operand and flags: "events [SERVICE] [--limit N]". */
+char *verb_usage(const Verb *verb);
+
 /* help.c */
 VerbFn run_help, run_version;
 /* status.c */

@@ -41,7 +41,7 @@ static const Field restart_policy_fields[] = {
 	{},
 };
 
-static const Field spec_fields[] = {
+const Field spec_fields[] = {
 	{ FIELD(ServiceSpec, display_name, text), .doc = "The name to show; by default its name." },
 	{ FIELD(ServiceSpec, description, text), .fallback = "", .doc = "What it is." },
 	{ FIELD(ServiceSpec, category, string), .fallback = "service", .doc = "A word to group it by." },
@@ -97,7 +97,7 @@ static const Field spec_fields[] = {
 	{},
 };
 
-static const Field build_fields[] = {
+const Field build_fields[] = {
 	{ FIELD(Build, rule_window, rule_window), .doc = "The window of a rule that has none of its own." },
 	{ FIELD(Build, clear_window, for_window),
 	  .doc = "How long an alert must be false to end; by default 5m." },
@@ -106,7 +106,7 @@ static const Field build_fields[] = {
 	{},
 };
 
-static const Field rest_fields[] = {
+const Field rest_fields[] = {
 	{ FIELD(Rest, kind, choice), .choices = kind_names, .doc = "Optional; always `service`." },
 	{ FIELD(Rest, type, text), .doc = "A label that Sermo does not read." },
 	{ FIELD(Rest, port, port), .doc = "The value of ${port}." },

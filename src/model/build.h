@@ -50,6 +50,9 @@ DECLARE_FIELD_TYPE(rule_window, Window);
 /* stopping.c, reloading.c, maintenance.c */
 extern const Field stop_policy_fields[];
 extern const Field reap_fields[];
+/* For the manual page. The first three together are the keys of a service file. */
+extern const Field spec_fields[], build_fields[], rest_fields[];
+extern const Field maintenance_fields[], reload_fields[], rule_fields[];
 void build_stop_policy(Build *build, const Node *node);
 void build_reload(Build *build, const Node *node);
 DECLARE_FIELD_TYPE(maintenance, Maintenance);

@@ -65,7 +65,7 @@ const FieldType field_type_days = { "days of the week", parse_days };
 const FieldType field_type_time_of_day = { "HH:MM", parse_time_of_day };
 const FieldType field_type_timezone = { "time zone", parse_timezone };
 
-static const Field window_fields[] = {
+const Field maintenance_fields[] = {
 	{ FIELD(MaintenanceWindow, days, days), .doc = "The days on which it opens; by default all." },
 	{ FIELD(MaintenanceWindow, from, time_of_day), .required = true, .doc = "When it opens." },
 	{ FIELD(MaintenanceWindow, to, time_of_day), .required = true,
@@ -84,7 +84,7 @@ static void parse_maintenance(Parser *parser, const Node *node, const Field *fie
 	NODE_FOR_EACH (item, node) {
 		MaintenanceWindow *window = ARENA_PUSH(parser->arena, *maintenance);
 		window->days = ~0U;
-		fields_parse(parser, item, window_fields, window);
+		fields_parse(parser, item, maintenance_fields, window);
 	}
 }
 

@@ -25,7 +25,7 @@ typedef struct Draft {
 	unsigned when;
 } Draft;
 
-static const Field fields[] = {
+const Field reload_fields[] = {
 	{ FIELD(Draft, command, node), .doc = "A program that makes it reload." },
 	{ FIELD(Draft, env, node), .doc = "Variables for that program." },
 	{ FIELD(Draft, signal, string), .doc = "A signal for its main process." },
@@ -66,7 +66,7 @@ static void build_command(Build *build, const Node *node, const Draft *draft) {
 void build_reload(Build *build, const Node *node) {
 	Draft draft = {};
 
-	if (!node || node->kind == NODE_NULL || !fields_parse(build->parser, node, fields, &draft))
+	if (!node || node->kind == NODE_NULL || !fields_parse(build->parser, node, reload_fields, &draft))
 		return;
 	build->spec->reload.always = streq(when_names[draft.when], "always");
 	if (!draft.command == !draft.signal)

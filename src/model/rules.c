@@ -30,7 +30,7 @@ typedef struct Draft {
 	EmissionSettings emission;
 } Draft;
 
-static const Field rule_fields[] = {
+const Field rule_fields[] = {
 	{ FIELD(Draft, type, choice), .choices = type_names, .required = true,
 	  .doc = "What kind of rule it is." },
 	{ FIELD_NAMED("if", Draft, condition, node), .required = true, .doc = "Its condition." },

@@ -1,6 +1,6 @@
 #include "process/identity.h"
 
-static const Field selector_fields[] = {
+const Field selector_fields[] = {
 	{ FIELD(Selector, exe, path), .doc = "The exact executable, symbolic links resolved." },
 	{ FIELD(Selector, cmd, regex), .doc = "Must match the arguments, joined by blanks." },
 	{ FIELD(Selector, user, string), .doc = "The real user, by name or number." },

@@ -37,6 +37,8 @@ typedef struct Identity {
 	Pidfiles pidfiles;
 } Identity;
 
+extern const Field selector_fields[];
+
 /* Reads one member of `processes`. */
 void selector_parse(Parser *parser, const Node *member, Selector *selector);
 

@@ -34,6 +34,9 @@ def test_the_installed_interface_matches_the_live_one(host, path, interface):
     installed = host.read(f"/usr/share/dbus-1/interfaces/{interface}.xml")
 
     assert members(live, interface) == members(installed, interface)
+    for xml in (live, installed):
+        names = [node.get("name") for node in ElementTree.fromstring(xml).findall("interface")]
+        assert [name for name in names if not name.startswith("org.freedesktop.DBus.")] == [interface]
 
 
 def test_services_are_found_by_name_and_through_the_object_manager(host):

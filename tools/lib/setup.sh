@@ -52,7 +52,7 @@ need_packages() {
 # libcurl only recommends the certificates, and without them no https check can run.
 # A maintenance window needs its time zone.
 build_packages=(
-    gcc libc6-dev meson ninja-build pkgconf ca-certificates tzdata
+    gcc libc6-dev meson ninja-build pkgconf scdoc ca-certificates tzdata
     libcurl4-openssl-dev libjansson-dev libpcre2-dev libsqlite3-dev libsystemd-dev libyaml-dev
 )
 testhost_packages=(mmdebstrap mount procps systemd-container)

@@ -1,0 +1,159 @@
+sermo.yml(5) "Sermo @version@"
+
+# NAME
+
+sermo.yml - the configuration of Sermo
+
+# SYNOPSIS
+
+@configdir@/sermo.yml++
+@configdir@/services/\*.yml++
+@configdir@/sermo.env
+
+# DESCRIPTION
+
+sermo.yml holds the global settings, and may be missing. Each .yml or .yaml file
+in services/ describes one service, in three layers: *defaults* from the global
+file, the profile that *uses* names, and the file itself. Mappings merge key by
+key; anything else replaces what is beneath. In *checks*, *preflight*,
+*processes*, *rules* and *watches*, "enabled: false" or "delete: true" removes
+an entry.
+
+After an edit, run *sermoctl config validate* and *sermoctl daemon reload*. An
+unknown key is an error, unless it starts with "x-".
+
+A duration is written as 500ms, 30s, 1h30m or 2d, and a size as 512K or 2M. Here
+"a.b" means the key b in the mapping a. Unless its entry says otherwise, a
+boolean is false by default, and a choice is its first word.
+
+${NAME} in a value is replaced by an entry of *variables*, or by one of name,
+display_name, service, pidfile, port, host, hostname, user, os, arch and init.
+${env:NAME} and ${env:NAME:-FALLBACK} come from sermo.env, else from the
+daemon's environment. That file has lines of NAME=value, and should have mode
+0600.
+
+# THE GLOBAL FILE
+
+; include keys global
+
+An entry of *paths.services* may also be a mapping of *path* and *recursive*.
+
+# A SERVICE FILE
+
+; include keys service
+
+*service* and *also_service* take a list of units under *systemd* and one under
+*openrc*. *pidfile* and *socket* take paths, or a mapping of *path* and
+*optional*. An entry of *stop_policy.clean_on_stop* is a path, or a mapping of
+*path* and *recursive*.
+
+*restart_on_change* and *reload_on_change* take *paths*, and *config*, which
+turns their rules off if it is false. The first also takes *messages.path*, the
+text of its alert, and *version*.
+
+## An entry of maintenance
+
+; include keys maintenance
+
+## reload
+
+It has either a command or a signal.
+
+; include keys reload
+
+## An entry of processes
+
+It needs *exe* or *cmd*, and every key that it has must match.
+
+; include keys selector
+
+# CHECKS
+
+A check has the same form under *checks*, under *preflight* and in a watch: these
+keys, and those of its type. A comparison, or assertion, is a mapping of *op* and
+*value*.
+
+; include keys check
+
+## Types
+
+; include checks
+
+A metric of a service is *memory*, *swap*, *cpu*, *cpu_thread*, *io*, *io_read*,
+*io_write*, *fds*, *threads* or *process_count*. One of the system is
+*total_memory*, *total_swap*, *total_cpu*, *load1*, *load5* or *load15*.
+
+# RULES
+
+; include keys rule
+
+*then* has an *action* (start, stop, restart, reload, alert or block) and a
+*message*, or *actions*, a list of mappings of *type* and *message*.
+
+A window has *cycles* or *duration*. Under *within* it also has *min_matches*,
+and under *rule_window* a *mode*.
+
+## Conditions
+
+*failed*, *active*
+	The check that {check: NAME} names, or one written as {TYPE: {...}}, fails
+	or is OK.
+
+*file*
+	Something is at *path*, or nothing is if *exists* is false.
+
+*changed*
+	The *path* has changed.
+
+*service*
+	The unit is in this *state*.
+
+*command*, *process*, *metric*
+	A check of that type is OK. A command needs a *timeout*.
+
+*and*, *or*, *not*
+	Combine conditions. One that cannot be decided never fires a rule, and as a
+	guard it refuses the operation.
+
+## Watches
+
+A watch is a *check* and its rule in one entry. The rule fires when the check
+fails, or for metric and process_count when the comparison holds. It takes *then*
+with *action*, *message* and *blocks*; a rule's *for*, *within*, *clear* and
+*emission*; a check's *verify*, *requires*, *optional*, *interval* and
+*severity*; and *dry_run*.
+
+# EXAMPLES
+
+@configdir@/services/nginx.yml, for a server on another port:
+
+```
+uses: nginx
+variables:
+  port: 8080
+```
+
+@configdir@/services/app.yml, for the unit of that name:
+
+```
+interval: 10s
+preflight:
+  config: {type: command, command: [/opt/app/app, --check]}
+watches:
+  health:
+    check: {type: http, url: "http://127.0.0.1:8080/health"}
+    for: {cycles: 3}
+    then: {action: restart}
+```
+
+# FILES
+
+@datadir@/sermo/sermo.yml
+	The global file as it is shipped, with comments.
+
+@catalogdir@/services/
+	The profiles.
+
+# SEE ALSO
+
+*sermoctl*(1), *sermod*(8), *sermo-generator*(8)
