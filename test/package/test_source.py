@@ -1,0 +1,100 @@
+"""Installing from a clone, all inside one host that has nothing but the build dependencies."""
+
+from harness import CHECKOUT, as_yaml
+from steps import (
+    FAST_CHECKS,
+    NGINX,
+    assert_removal_harms_no_unit,
+    assert_rescues_nginx,
+    assert_sermod_is_left_alone,
+    clone,
+    run,
+    runs_of,
+    traces,
+)
+
+SETUP = CHECKOUT / "tools/lib/setup.sh"
+PACKAGES = run("bash", "-c", f'source "{SETUP}"; echo git "${{build_packages[@]}}"').split()
+
+SOURCE = "/srv/sermo"
+# Unoptimised, it compiles in half the time.
+INSTALL = ["env", "CFLAGS=-O0 -g0", f"{SOURCE}/tools/install"]
+
+
+def install_upgrade_and_remove_with_the_tools(host):
+    host.run(*INSTALL, timeout=600)
+    assert_sermod_is_left_alone(host)
+    host.configure(FAST_CHECKS)
+    host.add_service("nginx", NGINX)
+    host.run("mv", SOURCE, "/srv/away")
+    assert_rescues_nginx(host)
+    host.run("mv", "/srv/away", SOURCE)
+
+    daemon = host.main_pid("sermod")
+    before = runs_of(host, "nginx")
+    dropped = "/usr/share/sermo/catalog/services/dropped.yml"
+    host.write(dropped, "name: dropped\n")
+    host.sh(f"echo {dropped} >>/var/lib/sermo-tools/installed")
+    assert "upgraded" in host.run(*INSTALL).stdout
+    assert host.main_pid("sermod") not in (0, daemon)
+    assert runs_of(host, "nginx") == before
+    assert host.read("/etc/sermo/sermo.yml") == as_yaml(FAST_CHECKS)
+    assert not host.exists(dropped)
+
+    assert_removal_harms_no_unit(host, f"{SOURCE}/tools/uninstall")
+    services = {f"/etc/sermo/services/{name}.yml" for name in ("nginx", "redis", "slow")}
+    assert traces(host) == {"/etc/sermo/sermo.yml", "/var/lib/sermo/sermo.db", *services}
+    host.run("rm", "-r", "/etc/sermo", "/var/lib/sermo", "/run/sermo")
+
+
+def stage_a_part(host, build):
+    host.run("meson", "install", "-C", build, "--destdir=/srv/stage", "--tags=config,polkit")
+    staged = host.run("find", "/srv/stage", "-type", "f", "-printf", "/%P\n").stdout.split()
+    assert sorted(staged) == [
+        "/etc/sermo/sermo.yml",
+        "/usr/share/polkit-1/actions/org.sermo.policy",
+        "/usr/share/sermo/sermo.yml",
+    ]
+    assert traces(host) == set()
+
+
+def install_and_remove_with_meson(host, build, prefix, state):
+    config = f"{prefix}/etc/sermo"
+    host.run(
+        "meson", "configure", f"--prefix={prefix}", "--sysconfdir=etc", f"--localstatedir={state}", build
+    )
+    host.run("meson", "install", "-C", build, timeout=600)
+    host.write(f"{config}/services/nginx.yml", {**NGINX, "systemd": {"gate": True}})
+    assert host.manager(user="nobody")["Version"]
+
+    host.reboot()
+    assert host.unit_property("sermod", "ActiveState") == "active"
+    assert f"{prefix}/libexec/sermo/" in host.unit_property("nginx", "ExecCondition")
+    assert "Sermo" in host.run("journalctl", "--list-catalog").stdout
+    host.grant("org.sermo.manage-services")
+    host.run(f"{prefix}/bin/sermoctl", "restart", "nginx", user="nobody")
+    host.run(f"{prefix}/bin/sermoctl", "config", "validate")
+    host.systemctl("reload", "sermod")
+    host.sh("rm /etc/polkit-1/rules.d/*sermo*")
+
+    before = runs_of(host, "nginx")
+    host.systemctl("stop", "sermod")
+    host.run("ninja", "-C", build, "uninstall")
+    host.systemctl("daemon-reload")
+    assert runs_of(host, "nginx") == before
+    assert host.unit_property("nginx", "ExecCondition") == ""
+    kept = {f"{config}/sermo.yml", f"{config}/services/nginx.yml", f"{state}/lib/sermo/sermo.db"}
+    assert traces(host) == kept
+    host.run("rm", *kept)
+
+
+def test_a_clone_installs_works_and_uninstalls_under_each_prefix(host):
+    """One test, because the parts share one compilation."""
+    clone(host.file("/srv/sermo.git"), "--bare")
+    host.run("git", "clone", "file:///srv/sermo.git", SOURCE)
+
+    install_upgrade_and_remove_with_the_tools(host)
+    build = host.sh("echo /var/cache/sermo-tools/builds/*/release").stdout.strip()
+    stage_a_part(host, build)
+    install_and_remove_with_meson(host, build, "/usr/local", "/var/local")
+    install_and_remove_with_meson(host, build, "/opt/sermo", "/var/opt")
