@@ -51,7 +51,7 @@ add_project_link_arguments(
 
 subdir('layout')
 
-libsystemd = dependency('libsystemd', version: '>= 246')
+libsystemd = dependency(get_option('sd-provider'), version: '>= 246')
 libyaml = dependency('yaml-0.1')
 jansson = dependency('jansson')
 pcre2 = dependency('libpcre2-8')

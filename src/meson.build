@@ -5,6 +5,7 @@ build_info.set_quoted('SERMO_CONFIG_FILE', configdir / 'sermo.yml')
 build_info.set_quoted('SERMO_CATALOG_DIR', catalogdir)
 build_info.set_quoted('SERMO_STATE_DIR', statedir)
 build_info.set_quoted('SERMO_RUNTIME_DIR', runtimedir)
+build_info.set10('SERMO_HAS_OPENRC', get_option('openrc'))
 configure_file(output: 'build-info.h', configuration: build_info)
 
 includes = include_directories('.')
@@ -18,6 +19,7 @@ foreach folder : [
   'worker',
   'backend',
   'systemd',
+  'openrc',
   'init',
   'check',
   'rule',
@@ -27,6 +29,9 @@ foreach folder : [
   'daemon',
   'ctl',
 ]
+  if folder == 'openrc' and not get_option('openrc')
+    continue
+  endif
   subdir(folder)
   library = static_library(
     folder,

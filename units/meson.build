@@ -18,3 +18,13 @@ install_data(
   install_dir: host_dirs['sysusers-dir'],
   install_tag: 'systemd',
 )
+if get_option('openrc')
+  configure_file(
+    input: 'sermod.openrc.in',
+    output: 'sermod',
+    configuration: installed_paths,
+    install_dir: reaches_out or host_reads_prefix ? '/etc/init.d' : prefix / get_option('sysconfdir') / 'init.d',
+    install_mode: 'rwxr-xr-x',
+    install_tag: 'openrc',
+  )
+endif

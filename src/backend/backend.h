@@ -64,6 +64,8 @@ typedef struct BackendType {
 	Pending *(*query_shutdown)(Backend *backend, ShutdownFn done, void *userdata);
 	/* Calls back when the job has ended, however long the unit's own timeouts let that take. */
 	Pending *(*run_job)(Backend *backend, const char *unit, JobVerb verb, JobEndFn done, void *userdata);
+	/* May be NULL. Discovery has found the principal of an active unit that names no main process. */
+	void (*note_process)(Backend *backend, const char *unit, pid_t pid);
 } BackendType;
 
 /* Each implementation's own structure starts with this. */

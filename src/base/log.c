@@ -5,9 +5,13 @@
 #include <systemd/sd-journal.h>
 #include <unistd.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 
 #define MESSAGE_MAX 8192
+/* With these, the fields at the end of a line are within the 8 KiB that rsyslog keeps. */
+#define SYSLOG_MESSAGE_MAX 4096
+#define SYSLOG_FIELD_MAX 300
 
 static const char *log_identifier;
 static bool log_verbose;
@@ -39,12 +43,30 @@ static bool send_to_journal(int priority, const char *message, const Strings *fi
 	return sd_journal_sendv(vector, (int)all.count) >= 0;
 }
 
-static bool send_to_syslog(int priority, const char *message) {
+/* " [SERMO_EVENT=action SERMO_SERVICE=web]". A value is escaped as in a URL, so that it is one word. */
+static char *fields_as_text(const Strings *fields) {
+	Buffer text = {};
+
+	FOR_EACH (field, *fields) {
+		if (!after_prefix(*field, "SERMO_"))
+			continue;
+		AUTO_FREE char *clean = text_sanitize(*field, TEXT_LINE, SYSLOG_FIELD_MAX);
+		buffer_puts(&text, text.size > 0 ? " " : " [");
+		for (const char *byte = clean; *byte; byte++)
+			buffer_printf(&text, strchr(" %[]", *byte) ? "%%%02X" : "%c", (unsigned char)*byte);
+	}
+	if (text.size > 0)
+		buffer_puts(&text, "]");
+	return buffer_take(&text);
+}
+
+static bool send_to_syslog(int priority, const char *message, const Strings *fields) {
 	if (access("/dev/log", F_OK) < 0)
 		return false;
 
-	AUTO_FREE char *line = text_sanitize(message, TEXT_LINE, MESSAGE_MAX);
-	syslog(priority, "%s", line);
+	AUTO_FREE char *line = text_sanitize(message, TEXT_LINE, SYSLOG_MESSAGE_MAX);
+	AUTO_FREE char *suffix = fields_as_text(fields ?: &(Strings){});
+	syslog(priority, "%s%s", line, suffix);
 	return true;
 }
 
@@ -54,7 +76,7 @@ void log_entry(int priority, const char *message, const Strings *fields) {
 
 	AUTO_FREE char *clean = text_sanitize(message, TEXT_LINES, MESSAGE_MAX);
 	bool sent = log_identifier &&
-		    (send_to_journal(priority, clean, fields) || send_to_syslog(priority, clean));
+		    (send_to_journal(priority, clean, fields) || send_to_syslog(priority, clean, fields));
 	/* Under systemd stderr is the journal again. */
 	bool wanted_here = stderr_is_terminal || (log_verbose && !getenv("JOURNAL_STREAM"));
 	if (!sent || wanted_here)

@@ -10,7 +10,10 @@
  */
 void log_open(const char *identifier, bool verbose);
 
-/* `fields` are journal fields as "NAME=value", and may be NULL. The message is sanitised here. */
+/*
+ * `fields` are journal fields as "NAME=value", and may be NULL; syslog gets Sermo's own after the text.
+ * The message is sanitised here.
+ */
 void log_entry(int priority, const char *message, const Strings *fields);
 void log_printf(int priority, const char *format, ...) PRINTF_LIKE(2, 3);
 

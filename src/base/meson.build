@@ -6,6 +6,7 @@ sources = files(
   'clock.c',
   'error.c',
   'hashmap.c',
+  'host-init.c',
   'io.c',
   'log.c',
   'loop.c',

@@ -75,14 +75,23 @@ static int arrange_fds(const int standard[3], int *report) {
 	return 0;
 }
 
+static void join_cgroups(const Strings *files) {
+	FOR_EACH (file, *files) {
+		AUTO_CLOSE int fd = open(*file, O_WRONLY | O_CLOEXEC);
+		if (fd >= 0)
+			write_all(fd, "0", 1);
+	}
+}
+
 /* Only async-signal-safe calls from here on: the parent may have threads. */
 static Failure execute(const SpawnRequest *request, const char *program, int *report) {
 	static char *const no_environment[] = { NULL };
 	struct rlimit files;
 
 	signals_reset();
-	if (setpgid(0, 0) < 0 || chdir("/") < 0)
+	if ((request->detached ? setsid() : setpgid(0, 0)) < 0 || chdir("/") < 0)
 		return (Failure){ .code = -errno };
+	join_cgroups(&request->cgroup_files);
 	int r = arrange_fds(request->fds, report);
 	if (r < 0)
 		return (Failure){ .code = r };
@@ -95,7 +104,8 @@ static Failure execute(const SpawnRequest *request, const char *program, int *re
 	if (r < 0)
 		return (Failure){ .switching_user = true, .code = r };
 	/* After the switch, which would clear it. */
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (!request->detached)
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
 
 	execve(program, request->argv, request->environment->items ?: no_environment);
 	return (Failure){ .code = -errno };

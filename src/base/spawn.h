@@ -12,12 +12,14 @@ typedef struct SpawnRequest {
 	const Strings *environment; /* "NAME=value"; nothing else is passed on */
 	const Account *account;     /* NULL keeps ours */
 	int fds[3];                 /* its stdin, stdout and stderr; -1 for /dev/null */
+	bool detached;              /* in a session of its own, and not killed when we end */
+	Strings cgroup_files;       /* the cgroup.procs of groups that it joins, as far as it may */
 } SpawnRequest;
 
 /*
  * Starts a program without a shell, as the leader of a new process group, in "/", with default
- * signal handling and no other descriptor. It is killed if the calling thread ends. Returns once it
- * was executed; the caller reaps it.
+ * signal handling and no other descriptor. Unless detached, it is killed if the calling thread ends.
+ * Returns once it was executed; the caller reaps it.
  */
 int spawn(const SpawnRequest *request, pid_t *ret, Error *error);
 

@@ -29,7 +29,7 @@ static int parse_backend(const char *text, void *target, Error *error) {
 	static const char *const names[] = { "auto", "systemd", "openrc", "none", NULL };
 
 	if (table_index(names, text) < 0)
-		return error_set(error, -EINVAL, "expected auto, systemd or none");
+		return error_set(error, -EINVAL, "expected auto, systemd, openrc or none");
 	*(const char **)target = text;
 	return 0;
 }
@@ -71,7 +71,7 @@ const Flag flags[] = {
 	{ "--config", .value = "PATH", .kind = VALUE_FILE, INTO(config, path),
 	  .doc = "The global file of the daemon to talk to" },
 	{ "--backend", .value = "NAME", .kind = VALUE_BACKEND, INTO(backend, backend),
-	  .doc = "The init system to ask: auto, systemd or none" },
+	  .doc = "The init system to ask: auto, systemd, openrc or none" },
 	{ "--host", "-H", .value = "[USER@]HOST", .kind = VALUE_HOST, INTO(host, host),
 	  .doc = "Talk to the sermod of another host, over SSH" },
 	{ "--machine", "-M", .value = "NAME", .kind = VALUE_MACHINE, INTO(machine, machine),

@@ -51,8 +51,12 @@ static void log_new_blindness(const Service *service, size_t check) {
 
 /* A launcher has exited, and the init system names no process in its place. */
 static void follow_heir(Service *service, const Member *heir) {
+	Backend *backend = service->manager->site.backend;
+
 	if (service->unit.main_pid != 0 || service->unit.status != UNIT_ACTIVE)
 		return;
+	if (heir && backend->type->note_process)
+		backend->type->note_process(backend, service->unit_name, heir->process.stat.handle.pid);
 	if (heir)
 		principal_follow(&service->principal, heir->process.stat.handle.pid);
 	/* Unless the configuration expects a process, the one that ended may have been a passing helper. */

@@ -30,10 +30,13 @@ static void add_field(Strings *fields, const char *name, const char *value) {
 }
 
 static void add_service_fields(Strings *fields, const Service *service) {
+	const Backend *backend = service->manager->site.backend;
+
 	add_field(fields, "SERMO_SERVICE", service->record.name);
-	/* This is what makes `journalctl -u` show the entry among the unit's own. */
-	if (service->manager->site.backend)
-		add_field(fields, "OBJECT_SYSTEMD_UNIT", service->unit_name);
+	/* The first is what makes `journalctl -u` show the entry among the unit's own. */
+	if (backend)
+		add_field(fields, streq(backend->type->name, "openrc") ? "SERMO_UNIT" : "OBJECT_SYSTEMD_UNIT",
+			  service->unit_name);
 }
 
 /* Whole by itself, since syslog keeps no fields. */

@@ -22,7 +22,7 @@ static const char usage[] =
 	"Sermo's daemon. It is normally started by the bus or at boot, and used through sermoctl.\n"
 	"\n"
 	"  --config PATH   The global file (default " SERMO_CONFIG_FILE ")\n"
-	"  --backend NAME  auto, systemd or none\n"
+	"  --backend NAME  auto, systemd, openrc or none\n"
 	"  -v, --verbose   Log more, and also to stderr\n";
 
 static int print_version(void) {

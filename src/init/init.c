@@ -1,8 +1,9 @@
 #include "init/init.h"
 
-#include <unistd.h>
-
+#include "base/host-init.h"
 #include "base/text.h"
+#include "build-info.h"
+#include "openrc/openrc.h"
 #include "systemd/systemd.h"
 
 static const char *detect(void) {
@@ -10,7 +11,19 @@ static const char *detect(void) {
 
 	if (!is_empty(override))
 		return override;
-	return access("/run/systemd/system", F_OK) == 0 ? "systemd" : "none";
+	return host_init_name();
+}
+
+static int select_openrc(const BackendType **ret, Error *error) {
+#if SERMO_HAS_OPENRC
+	*ret = &openrc_backend;
+	return 0;
+#else
+	return error_set(
+		error, -EOPNOTSUPP,
+		"this Sermo was built without the OpenRC backend; build it with -Dopenrc=true, or set "
+		"engine.backend to another");
+#endif
 }
 
 int init_select(const char *flag, InitChoice configured, const BackendType **ret, Error *error) {
@@ -26,10 +39,9 @@ int init_select(const char *flag, InitChoice configured, const BackendType **ret
 	else if (streq(name, "none"))
 		*ret = NULL;
 	else if (streq(name, "openrc"))
-		return error_set(error, -EOPNOTSUPP,
-				 "the OpenRC backend is not supported by this version of Sermo");
+		return select_openrc(ret, error);
 	else
-		return error_set(error, -EINVAL, "unknown backend '%s'; expected auto, systemd or none",
-				 name);
+		return error_set(error, -EINVAL,
+				 "unknown backend '%s'; expected auto, systemd, openrc or none", name);
 	return 0;
 }

@@ -9,19 +9,28 @@
 
 #define MEMBERS_SIZE_MAX ((size_t)16 * 1024 * 1024)
 #define DEPTH_MAX 32
+#define MOUNT_POINT "/sys/fs/cgroup"
+/* OpenRC's legacy hierarchy is mounted there, and its groups are named by their path from above it. */
+#define OPENRC_LEGACY "/openrc/"
 
 static const char *root_override;
+static const char *script_directory = "/etc/init.d";
 
 void cgroup_set_root(const char *root) {
 	root_override = root;
 }
 
-static const char *find_root(void) {
-	static const char *const mounts[] = { "/sys/fs/cgroup", "/sys/fs/cgroup/unified",
-					      "/sys/fs/cgroup/systemd" };
+void cgroup_set_script_directory(const char *directory) {
+	script_directory = directory;
+}
+
+static const char *find_root(const char *cgroup) {
+	static const char *const mounts[] = { MOUNT_POINT, MOUNT_POINT "/unified", MOUNT_POINT "/systemd" };
 
 	if (root_override)
 		return root_override;
+	if (after_prefix(cgroup, OPENRC_LEGACY))
+		return MOUNT_POINT;
 	for (size_t i = 0; i < COUNT(mounts); i++) {
 		AUTO_FREE char *procs = xformat("%s/cgroup.procs", mounts[i]);
 		if (access(procs, F_OK) == 0)
@@ -74,7 +83,7 @@ static int walk(const char *path, unsigned depth, Pids *members) {
 }
 
 int cgroup_members(const char *cgroup, Pids *members) {
-	const char *root = find_root();
+	const char *root = find_root(cgroup);
 
 	if (!root)
 		return -ENOMEDIUM;
@@ -90,6 +99,7 @@ int cgroup_of_process(pid_t pid, char **ret) {
 	AUTO_FREE char *text = NULL;
 	const char *unified = "/";
 	const char *named = "/";
+	const char *openrc = "";
 
 	int r = proc_read_text(pid, "cgroup", 65536, &text);
 	if (r < 0)
@@ -100,9 +110,12 @@ int cgroup_of_process(pid_t pid, char **ret) {
 		const char *controllers = strchr(line, ':') ?: "";
 		unified = after_prefix(line, "0::") ?: unified;
 		named = after_prefix(controllers, ":name=systemd:") ?: named;
+		openrc = after_prefix(controllers, ":name=openrc:/") ?: openrc;
 	}
 	/* On a host with the legacy layout, the unified line says "/" of everything. */
 	char *cgroup = xstrdup(streq(unified, "/") ? named : unified);
+	if (streq(cgroup, "/") && *openrc)
+		replace_string(&cgroup, xformat(OPENRC_LEGACY "%s", openrc));
 	if (ends_with(cgroup, " (deleted)"))
 		*strrchr(cgroup, ' ') = '\0';
 	*ret = cgroup;
@@ -123,9 +136,60 @@ static bool names_an_owner(const char *component, bool under_systemd) {
 	return under_systemd && (ends_with(component, ".scope") || streq(component, "user.slice"));
 }
 
+static bool is_an_openrc_services(const char *cgroup) {
+	if (after_prefix(cgroup, "/openrc.") || after_prefix(cgroup, OPENRC_LEGACY))
+		return true;
+	if (cgroup[0] != '/' || cgroup[1] == '\0' || cgroup[1] == '.')
+		return false;
+
+	/* Older versions give the group the bare name of the script. */
+	AUTO_FREE char *script =
+		xformat("%s/%.*s", script_directory, (int)strcspn(cgroup + 1, "/"), cgroup + 1);
+	return access(script, F_OK) == 0;
+}
+
+static char *file_of(const char *cgroup) {
+	const char *root = find_root(cgroup);
+	AUTO_FREE char *path = root ? xformat("%s%s/cgroup.procs", root, cgroup) : NULL;
+
+	return path && access(path, F_OK) == 0 ? MOVE(path) : NULL;
+}
+
+char *cgroup_of_openrc_service(const char *service) {
+	static const char *const prefixes[] = { "/openrc.", "/", OPENRC_LEGACY };
+
+	for (size_t i = 0; i < COUNT(prefixes); i++) {
+		/* "/docker" holds every container too. */
+		if (streq(prefixes[i], "/") && names_an_owner(service, false))
+			continue;
+		AUTO_FREE char *cgroup = xformat("%s%s", prefixes[i], service);
+		AUTO_FREE char *file = file_of(cgroup);
+		if (file)
+			return MOVE(cgroup);
+	}
+	return NULL;
+}
+
+Strings cgroup_exits_from_openrc_service(void) {
+	static const char *const tops[] = { "/", OPENRC_LEGACY };
+	AUTO_FREE char *own = NULL;
+	Strings files = {};
+
+	if (cgroup_of_process(getpid(), &own) < 0 || !is_an_openrc_services(own))
+		return files;
+	for (size_t i = 0; i < COUNT(tops); i++) {
+		char *file = file_of(tops[i]);
+		if (file)
+			strings_take(&files, file);
+	}
+	return files;
+}
+
 bool cgroup_is_foreign(const char *cgroup, const char *own, bool under_systemd) {
 	if (!is_empty(own) && path_is_within(cgroup, own))
 		return false;
+	if (!under_systemd && is_an_openrc_services(cgroup))
+		return true;
 
 	AUTO_FREE char *components = xstrdup(cgroup);
 	char *rest = components;

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "base/alloc.h"
+#include "base/strings.h"
 
 typedef struct Pids {
 	pid_t *items;
@@ -17,6 +17,13 @@ void cgroup_set_root(const char *root);
 /* Appends the members of a group such as "/system.slice/a.service" and of all beneath it. */
 int cgroup_members(const char *cgroup, Pids *members);
 int cgroup_of_process(pid_t pid, char **ret);
+
+/* "/openrc.NAME", "/NAME" under older versions, or "/openrc/NAME" in the legacy layout; NULL if none. */
+char *cgroup_of_openrc_service(const char *service);
+/* The files through which a child leaves our group, if that is an OpenRC service's. */
+Strings cgroup_exits_from_openrc_service(void);
+/* Looks for init scripts in another directory than /etc/init.d from now on. */
+void cgroup_set_script_directory(const char *directory);
 
 /*
  * Whether a process in `cgroup` belongs to someone other than the service whose group is `own` (NULL if

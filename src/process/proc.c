@@ -66,6 +66,10 @@ int proc_list(pid_t pid, const char *name, Strings *ret) {
 	return r == -ENOENT ? -ESRCH : r;
 }
 
+int proc_list_host(Strings *ret) {
+	return list_directory(proc_root, ret);
+}
+
 int proc_read_host_text(const char *name, char **ret) {
 	AUTO_FREE char *path = xformat("%s/%s", proc_root, name);
 	AUTO(buffer_clear) Buffer content = {};
@@ -238,7 +242,7 @@ int process_table_read(ProcessTable *ret) {
 	AUTO(process_table_clear) ProcessTable table = {};
 	AUTO(strings_clear) Strings names = {};
 
-	int r = list_directory(proc_root, &names);
+	int r = proc_list_host(&names);
 	if (r < 0)
 		return r;
 	FOR_EACH (name, names) {

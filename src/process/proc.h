@@ -60,6 +60,8 @@ int proc_read_thread_stat(pid_t pid, pid_t tid, ProcessStat *ret);
 int proc_read_text(pid_t pid, const char *name, size_t limit, char **ret);
 /* The names in a directory under /proc/PID. */
 int proc_list(pid_t pid, const char *name, Strings *ret);
+/* The names in /proc itself. */
+int proc_list_host(Strings *ret);
 /* A file directly under /proc. */
 int proc_read_host_text(const char *name, char **ret);
 /* The number on the line that starts with `label`, or -EBADMSG. */

@@ -1,0 +1,189 @@
+/* Has openrc-run do a job, once, and follows it to its end. */
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "openrc/command.h"
+#include "openrc/internal.h"
+
+#define DAEMON_POLL (20 * MSEC)
+
+typedef struct Job {
+	Pending pending;
+	Openrc *openrc;
+	Trail *trail;
+	JobVerb verb;
+	bool is_running;
+	bool had_crashed;
+	char *failure;
+	Timer *timer;
+	Pending *reading;
+	usec_t ended_at;
+	JobEndFn done; /* NULL once it is cancelled */
+	void *userdata;
+} Job;
+
+/*
+ * OpenRC's own `restart` will not do. With --nodeps it takes no lock, leaves a supervised service marked
+ * as stopped, and only stops an LSB script. Without, it returns while the dependents are still starting.
+ */
+static const struct {
+	const char *actions[2];
+	bool ignores_dependencies;
+	bool stops;
+	bool starts;
+} plans[] = {
+	[JOB_START] = { { "start" }, .starts = true },
+	[JOB_STOP] = { { "stop" }, .ignores_dependencies = true, .stops = true },
+	[JOB_RESTART] = { { "stop", "start" }, .ignores_dependencies = true, .stops = true, .starts = true },
+	[JOB_STOP_WITH_DEPENDENTS] = { { "stop" }, .stops = true },
+	[JOB_RESTART_WITH_DEPENDENTS] = { { "stop", "start" }, .stops = true, .starts = true },
+	[JOB_RELOAD] = { { "reload" } },
+	[JOB_RESET] = { { "zap" } },
+};
+
+static void job_free(Job *job) {
+	pending_cancel(&job->reading);
+	timer_free(job->timer);
+	free(job->failure);
+	free(job);
+}
+
+/* While its openrc-run runs, the job stays, so that what that does is still known as ours. */
+static void cancel(Pending *pending) {
+	Job *job = CONTAINER_OF(pending, Job, pending);
+
+	job->done = NULL;
+	if (!job->is_running)
+		job_free(job);
+}
+
+static void finish(Job *job) {
+	AUTO_FREE char *failure = MOVE(job->failure);
+	JobEndFn done = job->done;
+	void *userdata = job->userdata;
+
+	job_free(job);
+	if (done)
+		done(failure ? JOB_FAILED : JOB_DONE, failure, userdata);
+}
+
+static void on_read(Reading *reading, void *userdata) {
+	Job *job = userdata;
+
+	job->reading = NULL;
+	if (reading->awaits_daemon && clock_now() < job->ended_at + PIDFILE_GRACE)
+		timer_set(job->timer, clock_now() + DAEMON_POLL);
+	else
+		finish(job);
+}
+
+/* The script returns before the daemon is on record, and whoever asked is about to look for it. */
+static void conclude(void *userdata) {
+	Job *job = userdata;
+
+	if (job->done && !job->failure && plans[job->verb].starts)
+		job->reading = openrc_read(job->openrc, job->trail, on_read, job);
+	else
+		finish(job);
+}
+
+static char *describe_failure(int status, const char *output) {
+	AUTO_FREE char *how = status < 0 ? xstrdup("was killed") : xformat("exited with status %d", status);
+	AUTO_FREE char *lines = xstrdup(output);
+	Buffer text = {};
+	char *rest = lines;
+
+	buffer_printf(&text, "its init script %s", how);
+	const char *separator = ": ";
+	for (char *line; (line = strsep(&rest, "\n"));) {
+		/* OpenRC puts a bullet before its own lines. */
+		line = text_trim(line + strspn(line, " *"));
+		AUTO_FREE char *clean = text_sanitize(line, TEXT_LINE, strlen(output));
+		if (!*line)
+			continue;
+		buffer_printf(&text, "%s%s", separator, clean);
+		separator = "; ";
+	}
+	return buffer_take(&text);
+}
+
+static void on_command_done(int status, const char *output, void *userdata) {
+	Job *job = userdata;
+	Trail *trail = job->trail;
+
+	/* Its traces are taken in while it still counts as ours. */
+	trails_catch_up(job->openrc->trails);
+	trail->n_own_jobs--;
+	trail->n_own_stops -= plans[job->verb].stops;
+	if (job->verb == JOB_RESET) {
+		trail->act = ACT_NONE;
+		trail->run = (Run){};
+	}
+	openrc_watches_refresh(trail);
+
+	job->is_running = false;
+	job->ended_at = clock_now();
+	/* Debian's start-stop-daemon fails when it finds nothing to stop. */
+	bool had_nothing_to_do = job->had_crashed && plans[job->verb].stops && !plans[job->verb].starts;
+	job->failure = status == 0 || had_nothing_to_do ? NULL : describe_failure(status, output);
+	conclude(job);
+}
+
+/* OpenRC does nothing where its mark says that there is nothing to do, so a wrong one is put right first. */
+static const char *correction(JobVerb verb, const Reading *reading) {
+	if (verb == JOB_START && reading->is_marked && unit_is_down(&reading->unit))
+		return "zap";
+	/* The LSB demands that this succeeds, and changes nothing, while the service runs. */
+	if (plans[verb].stops && !reading->is_marked && reading->script.is_lsb &&
+	    reading->unit.status == UNIT_ACTIVE)
+		return "start";
+	return NULL;
+}
+
+static void launch(Job *job) {
+	AUTO(reading_clear) Reading reading = openrc_read_now(job->openrc, job->trail);
+	const char *const actions[] = { correction(job->verb, &reading), plans[job->verb].actions[0],
+					plans[job->verb].actions[1], NULL };
+	const CommandRequest request = {
+		.unit = job->trail->unit,
+		.directory = reading.script.directory,
+		.actions = actions[0] ? actions : actions + 1,
+		.ignores_dependencies = plans[job->verb].ignores_dependencies,
+		.keeps_output = true,
+		.done = on_command_done,
+		.userdata = job,
+	};
+	Error error;
+
+	/* A zap makes OpenRC forget whatever runs, so it is only for a service that is down now. */
+	if (job->verb == JOB_RESET && (!unit_is_down(&reading.unit) || reading.unit.has_job))
+		return;
+	if (command_launch(&job->openrc->commands, &request, &error) < 0) {
+		job->failure = xstrdup(error.message);
+		return;
+	}
+	job->is_running = true;
+	job->had_crashed = reading.unit.status == UNIT_FAILED;
+	job->trail->n_own_jobs++;
+	job->trail->n_own_stops += plans[job->verb].stops;
+	openrc_watches_refresh(job->trail);
+}
+
+Pending *openrc_run_job(Backend *backend, const char *unit, JobVerb verb, JobEndFn done, void *userdata) {
+	Openrc *openrc = openrc_of(backend);
+	Job *job = NEW(Job);
+
+	*job = (Job){
+		.pending.cancel = cancel,
+		.openrc = openrc,
+		.trail = trails_get(openrc->trails, unit),
+		.verb = verb,
+		.timer = timer_new(conclude, job),
+		.done = done,
+		.userdata = userdata,
+	};
+	launch(job);
+	if (!job->is_running)
+		timer_set(job->timer, 0);
+	return &job->pending;
+}

@@ -1,0 +1,87 @@
+#include "openrc/openrc.h"
+
+#include <limits.h>
+
+#include "base/text.h"
+#include "openrc/command.h"
+#include "openrc/internal.h"
+
+#define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
+/* The name becomes part of paths and an argument of openrc-run. */
+static char *unit_name(const char *name) {
+	/* So that one configuration serves both init systems. */
+	size_t length = strlen(name) - (ends_with(name, ".service") ? strlen(".service") : 0);
+
+	if (strspn(name, ALPHANUMERIC "_") == 0 || name[strspn(name, ALPHANUMERIC "_-.:@+")] ||
+	    length > NAME_MAX)
+		return NULL;
+	return xstrndup(name, length);
+}
+
+/* There is no connection to keep. */
+static int inspector_open(Inspector **ret, Error *error) {
+	*ret = NULL;
+	return 0;
+}
+
+static void inspector_close(Inspector *inspector) {
+}
+
+static int inspect(Inspector *inspector, const char *unit, UnitState *ret, Error *error) {
+	*ret = state_read(unit, &(Trail){}).unit;
+	return 0;
+}
+
+static Backend *open_backend(void) {
+	static const TrailEvents events = {
+		.changed = openrc_watches_refresh,
+		.touched = openrc_watches_refresh_soon,
+		.out_of_step = openrc_watches_doubt,
+	};
+	Openrc *openrc = NEW(Openrc);
+
+	openrc->backend.type = &openrc_backend;
+	openrc->trails = trails_new(&events);
+	return &openrc->backend;
+}
+
+static void close_backend(Backend *backend) {
+	Openrc *openrc = openrc_of(backend);
+
+	commands_clear(&openrc->commands);
+	trails_free(openrc->trails);
+	deptree_clear(&openrc->deptree);
+	free(openrc);
+}
+
+static void note_process(Backend *backend, const char *unit, pid_t pid) {
+	Trail *trail = trails_get(openrc_of(backend)->trails, unit);
+	Run *run = &trail->run;
+	ProcessStat stat;
+
+	if (run->verdict > VERDICT_RUNNING || proc_read_stat(pid, &stat) < 0 ||
+	    handle_equals(run->witness, stat.handle))
+		return;
+	/* The heir of a witness may be a mere orphan, so the script is asked again. */
+	if (run->witness.pid)
+		run->verdict = VERDICT_NONE;
+	run->witness = stat.handle;
+	openrc_watches_refresh(trail);
+}
+
+const BackendType openrc_backend = {
+	.name = "openrc",
+	.unit_name = unit_name,
+	.inspector_open = inspector_open,
+	.inspect = inspect,
+	.inspector_close = inspector_close,
+	.read_history = state_read_history,
+	.open = open_backend,
+	.close = close_backend,
+	.watch = openrc_watch,
+	.query = openrc_query,
+	.query_shutdown = openrc_query_shutdown,
+	.run_job = openrc_run_job,
+	.note_process = note_process,
+};

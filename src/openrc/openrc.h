@@ -1,0 +1,6 @@
+#pragma once
+
+#include "backend/backend.h"
+
+/* OpenRC, through its state directory and rc-service. */
+extern const BackendType openrc_backend;
