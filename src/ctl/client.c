@@ -29,6 +29,8 @@ static const struct {
 	{ SD_BUS_ERROR_INVALID_ARGS, -EINVAL },
 	{ SD_BUS_ERROR_SERVICE_UNKNOWN, -ENOTCONN },
 	{ SD_BUS_ERROR_NAME_HAS_NO_OWNER, -ENOTCONN },
+	/* Without systemd the bus runs the activation file's command, which starts nothing. */
+	{ BUS_DRIVER ".Error.Spawn.ChildExited", -ENOTCONN },
 	/* Calls carry no timeout of sd-bus's, so this too means that the other side has gone. */
 	{ SD_BUS_ERROR_NO_REPLY, -ECONNRESET },
 	{ SD_BUS_ERROR_DISCONNECTED, -ECONNRESET },

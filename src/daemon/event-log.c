@@ -30,12 +30,12 @@ static void add_field(Strings *fields, const char *name, const char *value) {
 }
 
 static void add_service_fields(Strings *fields, const Service *service) {
-	const Backend *backend = service->manager->site.backend;
+	const Site *site = &service->manager->site;
 
 	add_field(fields, "SERMO_SERVICE", service->record.name);
-	/* The first is what makes `journalctl -u` show the entry among the unit's own. */
-	if (backend)
-		add_field(fields, streq(backend->type->name, "openrc") ? "SERMO_UNIT" : "OBJECT_SYSTEMD_UNIT",
+	/* systemd's field is what makes `journalctl -u` show the entry among the unit's own. */
+	if (site->backend)
+		add_field(fields, site_runs(site, "openrc") ? "SERMO_UNIT" : "OBJECT_SYSTEMD_UNIT",
 			  service->unit_name);
 }
 

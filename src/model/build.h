@@ -9,6 +9,7 @@ typedef struct Build {
 	Arena *scratch; /* for generated nodes */
 	const Settings *settings;
 	ServiceSpec *spec;
+	bool for_openrc; /* it runs under OpenRC here, or names a unit for nothing else */
 	Window rule_window;
 	Window clear_window;
 	bool restart_on_stale_binary;

@@ -63,6 +63,13 @@ static void link_others(Load *load, const Node *resolved, ServiceSpec *spec) {
 	}
 }
 
+static bool is_for_openrc(const Load *load, const Node *service, const ServiceSpec *spec) {
+	if (streq(init_name(load->generation->backend), "openrc") && spec->unit)
+		return true;
+	return service && service->kind == NODE_MAP && node_get(service, "openrc") &&
+	       !node_get(service, "systemd");
+}
+
 /* Returns whether there is a service to supervise. */
 static bool load_service(Load *load, const Document *document, ServiceSpec *spec) {
 	AUTO(arena_free) Arena *scratch = arena_new();
@@ -79,7 +86,8 @@ static bool load_service(Load *load, const Document *document, ServiceSpec *spec
 	Build build = { .parser = load->parser,
 			.scratch = scratch,
 			.settings = &load->generation->settings,
-			.spec = spec };
+			.spec = spec,
+			.for_openrc = is_for_openrc(load, node_get(resolved, "service"), spec) };
 	build_service(&build, resolved);
 	link_others(load, resolved, spec);
 

@@ -36,12 +36,17 @@ const Field reload_fields[] = {
 
 static void build_signal(Build *build, const Node *node, const char *written) {
 	const char *name = strncasecmp(written, "SIG", 3) == 0 ? written + 3 : written;
+	const Identity *identity = &build->spec->identity;
 
 	for (size_t i = 0; i < COUNT(signals); i++) {
 		if (strcasecmp(name, signals[i].name) != 0)
 			continue;
 		build->spec->reload.signal = signals[i].number;
-		if (signals[i].terminates && !identity_is_strict(&build->spec->identity))
+		if (build->for_openrc && (!identity_is_strict(identity) || identity->pidfiles.count == 0))
+			parser_error(build->parser, node,
+				     "OpenRC may not know the main process, so a signal needs 'pidfile', and "
+				     "a selector with 'exe' and 'user' under 'processes'");
+		else if (signals[i].terminates && !identity_is_strict(identity))
 			parser_error(build->parser, node,
 				     "this signal can end a process, so it needs a selector with 'exe' and "
 				     "'user' under 'processes'");

@@ -11,6 +11,7 @@
 
 /* In case a lock's descriptor has leaked into a process that stays. */
 #define LOCK_PATIENCE (10 * MINUTE)
+#define MARK_PATIENCE (10 * SECOND)
 /* A moment that coincides with nothing. */
 #define LONG_AGO 1
 
@@ -112,8 +113,13 @@ static void judge_started(const Trail *trail, Reading *reading) {
 	state->keeps_process = life == LIFE_RUNNING;
 }
 
+/* The lock comes a moment before the first mark. One that nothing follows was left by a killed process. */
+static bool is_about_to_be_marked(const Trail *trail) {
+	return trail->has_lock_file && clock_now() < trail->commanded_at + MARK_PATIENCE;
+}
+
 static bool is_locked(const Trail *trail) {
-	return trail->has_lock_file ||
+	return is_about_to_be_marked(trail) ||
 	       (trail->locked_at > 0 && clock_now() < trail->locked_at + LOCK_PATIENCE);
 }
 
@@ -194,7 +200,8 @@ Reading state_read(const char *unit, const Trail *trail) {
 	*state = (UnitState){
 		.answered = true,
 		.loaded = reading.script.directory,
-		.has_job = marks.starting || marks.stopping || run->runner.pid || trail->n_own_jobs > 0,
+		.has_job = marks.starting || marks.stopping || is_about_to_be_marked(trail) ||
+			   run->runner.pid || trail->n_own_jobs > 0,
 		.can_reload = reading.script.can_reload,
 		.enabled = is_in_runlevel(unit),
 		.cgroup = cgroup_of_openrc_service(unit),

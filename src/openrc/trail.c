@@ -81,12 +81,17 @@ static void lose_track(Trails *trails) {
 	}
 }
 
+static void note_command(Trail *trail) {
+	trail->commanded_at = clock_now();
+	trail->act = trail->n_own_stops > 0 ? ACT_OWN_STOP : ACT_STOP;
+	trail->n_commands++;
+}
+
 static void note_lock(Trail *trail, uint32_t mask) {
 	if (mask & IN_CREATE) {
+		note_command(trail);
 		trail->has_lock_file = true;
-		trail->locked_at = trail->commanded_at = clock_now();
-		trail->act = trail->n_own_stops > 0 ? ACT_OWN_STOP : ACT_STOP;
-		trail->n_commands++;
+		trail->locked_at = trail->commanded_at;
 	}
 	if (mask & IN_DELETE)
 		trail->has_lock_file = false;
@@ -100,6 +105,9 @@ static void note_mark(Trail *trail, Directory directory, bool created) {
 		trail->starting_at = clock_now();
 		trail->run = (Run){};
 	}
+	/* Its lock may have been taken before we were listening, or on a file that was left behind. */
+	if (directory == DIRECTORY_STOPPING && created)
+		note_command(trail);
 	if (directory == DIRECTORY_STOPPING) {
 		trail->stopping_at = clock_now();
 		trail->run = (Run){ .daemon = trail->run.daemon };

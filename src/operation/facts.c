@@ -91,7 +91,7 @@ static Pending *ask_for_processes(Gathering *gathering) {
 		set_roster(gathering->facts, NULL, "the init system does not answer");
 		return NULL;
 	}
-	Discovery discovery = site_discovery(request->site, &request->spec->identity, unit);
+	Discovery discovery = site_discovery(request->site, request->spec, unit);
 	discovery.cgroup = unit->cgroup ?: request->former_cgroup;
 	discovery.asked_at = request->asked_at;
 	discovery.with_details = request->with_details;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "model/spec.h"
 #include "process/discover.h"
 #include "store/store.h"
 #include "worker/pool.h"
@@ -13,11 +14,16 @@ typedef struct Site {
 	const char *runtime;
 } Site;
 
-static inline Discovery site_discovery(const Site *site, const Identity *identity, const UnitState *unit) {
+static inline bool site_runs(const Site *site, const char *backend) {
+	return site->backend && streq(site->backend->type->name, backend);
+}
+
+static inline Discovery site_discovery(const Site *site, const ServiceSpec *spec, const UnitState *unit) {
 	return (Discovery){
-		.identity = identity,
+		.identity = &spec->identity,
 		.main_pid = unit->main_pid,
 		.cgroup = unit->cgroup,
-		.under_systemd = site->backend && streq(site->backend->type->name, "systemd"),
+		.under_systemd = site_runs(site, "systemd"),
+		.openrc_service = site_runs(site, "openrc") ? spec->unit : NULL,
 	};
 }

@@ -78,6 +78,12 @@ void queue_reload(Operation *operation) {
 	operation_run_job(operation, operation->request.spec->unit, JOB_RELOAD);
 }
 
+static char *where_to_look(const Operation *operation) {
+	if (site_runs(operation->request.site, "openrc"))
+		return xstrdup("the system log");
+	return xformat("journalctl -u %s", operation->request.spec->unit);
+}
+
 /* The job's own result proves nothing: an unmet Condition, for one, also ends as "done". */
 Next judge_up(Operation *operation) {
 	const char *name = operation->request.spec->unit;
@@ -86,13 +92,14 @@ Next judge_up(Operation *operation) {
 	Action action = operation->request.action;
 	const char *verb = action == ACTION_RELOAD ? "reload" : "start";
 	AUTO_FREE char *state = unit_state_describe(unit);
+	AUTO_FREE char *log = where_to_look(operation);
 
 	if (operation->failure)
-		return refuse(operation, STATUS_FAILED, "%s did not %s (%s) and is %s; see journalctl -u %s",
-			      name, verb, operation->failure, state, name);
+		return refuse(operation, STATUS_FAILED, "%s did not %s (%s) and is %s; see %s", name, verb,
+			      operation->failure, state, log);
 	if (unit->status != UNIT_ACTIVE)
-		return refuse(operation, STATUS_FAILED, "%s is %s after its %s; see journalctl -u %s", name,
-			      state, verb, name);
+		return refuse(operation, STATUS_FAILED, "%s is %s after its %s; see %s", name, state, verb,
+			      log);
 
 	if (action == ACTION_RESTART && streq(unit->invocation, operation->before.invocation))
 		return refuse(operation, STATUS_FAILED, "%s is active, but was not started anew", name);
@@ -108,13 +115,14 @@ static Next judge_still_up(Operation *operation) {
 	const char *name = operation->request.spec->unit;
 	const UnitState *unit = &operation->facts.unit;
 	AUTO_FREE char *state = unit_state_describe(unit);
+	AUTO_FREE char *log = where_to_look(operation);
 
 	if (unit->status != UNIT_ACTIVE)
-		return refuse(operation, STATUS_FAILED, "%s did not stay up and is %s; see journalctl -u %s",
-			      name, state, name);
+		return refuse(operation, STATUS_FAILED, "%s did not stay up and is %s; see %s", name, state,
+			      log);
 	if (!streq(unit->invocation, operation->started_invocation))
-		return refuse(operation, STATUS_FAILED,
-			      "%s did not stay up, and was started again; see journalctl -u %s", name, name);
+		return refuse(operation, STATUS_FAILED, "%s did not stay up, and was started again; see %s",
+			      name, log);
 	return NEXT_STEP;
 }
 

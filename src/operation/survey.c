@@ -76,7 +76,7 @@ static void run(Survey *survey, size_t position) {
 		return;
 	}
 
-	Discovery discovery = site_discovery(request->site, &request->spec->identity, request->unit);
+	Discovery discovery = site_discovery(request->site, request->spec, request->unit);
 	bool can_discover = !request->site->backend || request->unit->answered;
 	discovery.asked_at = survey->asked_at;
 

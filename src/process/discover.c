@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/io.h"
 #include "base/text.h"
 #include "base/user.h"
 #include "process/cgroup.h"
@@ -9,6 +10,7 @@
 #include "process/pidfile.h"
 
 #define ARGUMENT_BYTES_MAX 1024
+#define ANCESTORS_MAX 64
 
 typedef enum Standing {
 	STANDING_UNASKED,
@@ -66,6 +68,31 @@ static int doubt(Search *search, int code, const Process *process) {
 	return error_set_errno(search->error, code, "cannot inspect pid %d", process->stat.handle.pid);
 }
 
+/* Without control groups, only the environment that OpenRC gave it or an ancestor says whose it is. */
+static bool is_another_openrc_services(const Search *search, const Process *process) {
+	for (size_t depth = 0; process && process->stat.handle.pid != 1 && depth < ANCESTORS_MAX; depth++) {
+		AUTO_FREE char *service = NULL;
+		if (proc_read_variable(process->stat.handle.pid, "RC_SVCNAME", &service) >= 0)
+			return !streq(service, search->discovery->openrc_service);
+		process = process_table_find(&search->table, process->stat.ppid);
+	}
+	return false;
+}
+
+static bool is_foreign(const Search *search, const Process *process, const char *cgroup) {
+	const Discovery *discovery = search->discovery;
+
+	if (cgroup_is_foreign(cgroup, discovery->cgroup, discovery->under_systemd))
+		return true;
+	if (!discovery->openrc_service)
+		return false;
+	/* It shares the service's group, and its arguments hold the service's, but it is the init system. */
+	if (ends_with(process->exe ?: process->exe_previous ?: "", "/supervise-daemon"))
+		return true;
+	return !(discovery->cgroup && path_is_within(cgroup, discovery->cgroup)) &&
+	       is_another_openrc_services(search, process);
+}
+
 /* Returns whether the process, which may be NULL, is a member now. */
 static int adopt(Search *search, const Process *process, MemberSource source, const char *role) {
 	if (!process || process->stat.dead || process->stat.kernel_thread || process->stat.handle.pid == 1)
@@ -81,8 +108,7 @@ static int adopt(Search *search, const Process *process, MemberSource source, co
 		return doubt(search, r, process);
 
 	bool is_sermo = search->own_exe && streq(process->exe ?: process->exe_previous, search->own_exe);
-	if (r == -ESRCH || is_sermo ||
-	    cgroup_is_foreign(cgroup, search->discovery->cgroup, search->discovery->under_systemd)) {
+	if (r == -ESRCH || is_sermo || is_foreign(search, process, cgroup)) {
 		claim->standing = STANDING_FOREIGN;
 		return false;
 	}
@@ -97,8 +123,7 @@ static int test_fit(Search *search, const Matcher *matcher, const Process *proce
 	int fit = matcher_test(matcher, process);
 	if (fit >= 0)
 		return fit;
-	if (cgroup_of_process(process->stat.handle.pid, &cgroup) >= 0 &&
-	    cgroup_is_foreign(cgroup, search->discovery->cgroup, search->discovery->under_systemd))
+	if (cgroup_of_process(process->stat.handle.pid, &cgroup) >= 0 && is_foreign(search, process, cgroup))
 		return FIT_NONE;
 	return doubt(search, fit, process);
 }

@@ -11,6 +11,7 @@ typedef struct Discovery {
 	pid_t main_pid;     /* by the init system's account, or 0 */
 	const char *cgroup; /* of the unit, or NULL */
 	bool under_systemd;
+	const char *openrc_service; /* the unit under OpenRC, else NULL */
 	ProcessHandles remembered;
 	bool with_details; /* arguments and account names, for display */
 	KillAuthority authority;

@@ -12,6 +12,7 @@ void discovery_encode(const Discovery *discovery, Buffer *message) {
 	wire_put_int(message, discovery->main_pid);
 	wire_put_text(message, discovery->cgroup);
 	wire_put_int(message, discovery->under_systemd);
+	wire_put_text(message, discovery->openrc_service);
 	wire_put_int(message, discovery->with_details);
 	wire_put_int(message, discovery->asked_at);
 	wire_put_strings(message, &discovery->authority.only_if.users);
@@ -33,6 +34,7 @@ const Discovery *discovery_decode(Arena *arena, Wire *wire) {
 	discovery->main_pid = (pid_t)wire_get_int(wire);
 	discovery->cgroup = wire_get_text(wire);
 	discovery->under_systemd = wire_get_int(wire);
+	discovery->openrc_service = wire_get_text(wire);
 	discovery->with_details = wire_get_int(wire);
 	discovery->asked_at = wire_get_int(wire);
 	discovery->authority.only_if.users = wire_get_strings_in(arena, wire);

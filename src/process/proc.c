@@ -167,6 +167,23 @@ int proc_read_arguments(pid_t pid, Strings *ret) {
 	return 0;
 }
 
+int proc_read_variable(pid_t pid, const char *name, char **ret) {
+	AUTO(buffer_clear) Buffer content = {};
+	AUTO_FREE char *prefix = xformat("%s=", name);
+
+	int r = read_entry(pid, "environ", ARGUMENTS_SIZE_MAX, &content);
+	if (r < 0)
+		return r;
+	for (size_t i = 0; i < content.size; i += strlen(content.data + i) + 1) {
+		const char *value = after_prefix(content.data + i, prefix);
+		if (value) {
+			*ret = xstrdup(value);
+			return 0;
+		}
+	}
+	return -ENOENT;
+}
+
 int proc_read_link(pid_t pid, const char *name, char **ret) {
 	AUTO_FREE char *path = proc_path(pid, name);
 	char target[PATH_MAX];

@@ -66,7 +66,8 @@ int proc_list_host(Strings *ret);
 int proc_read_host_text(const char *name, char **ret);
 /* The number on the line that starts with `label`, or -EBADMSG. */
 int proc_find_number(const char *text, const char *label, uint64_t *ret);
-/* These two can block on a process that is stuck in the kernel. */
+/* These three can block on a process that is stuck in the kernel. */
+int proc_read_variable(pid_t pid, const char *name, char **ret); /* -ENOENT if it started without */
 int proc_read_arguments(pid_t pid, Strings *ret);
 int proc_read_link(pid_t pid, const char *name, char **ret);
 
