@@ -18,7 +18,8 @@ class Platform(NamedTuple):
     build: str
 
 
-PLATFORMS = [Platform("systemd", "normal"), Platform("systemd", "sanitized")]
+# Only the sanitized build has the OpenRC backend, so the two cover both values of that option.
+PLATFORMS = [Platform("systemd", "normal"), Platform("systemd", "sanitized"), Platform("openrc", "sanitized")]
 
 
 def stages():
@@ -33,15 +34,26 @@ def pytest_generate_tests(metafunc):
     if "platform" not in metafunc.fixturenames:
         return
     marks = {mark.name for mark in metafunc.definition.iter_markers()}
+    if "bare_host" in marks and "stage" not in metafunc.fixturenames:
+        marks.add("one_build")
+
     platforms = [platform for platform in PLATFORMS if (stages() / platform.build).exists()]
-    if "one_build" in marks or ("bare_host" in marks and "stage" not in metafunc.fixturenames):
-        platforms = platforms[:1]
+    if "one_build" in marks:
+        platforms = list({platform.init: platform for platform in reversed(platforms)}.values())
     metafunc.parametrize("platform", platforms, ids="-".join)
 
 
+def suits_its_platform(item):
+    if "platform" not in item.fixturenames:
+        return True
+    if item.callspec.params["platform"].init == "systemd":
+        return not item.get_closest_marker("openrc_only")
+    return "host" in item.fixturenames and not item.get_closest_marker("systemd_only")
+
+
 def pytest_collection_modifyitems(items):
-    """A worker takes its tests in runs of neighbours, and the long ones must not all fall to one."""
-    items.sort(key=lambda item: zlib.crc32(item.nodeid.encode()))
+    # A worker takes its tests in runs of neighbours, and the long ones must not all fall to one.
+    items[:] = sorted(filter(suits_its_platform, items), key=lambda item: zlib.crc32(item.nodeid.encode()))
 
 
 @pytest.fixture
@@ -89,9 +101,8 @@ def host(request, platform, tmp_path_factory, worker_id):
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item, call):
-    """Adds the end of the journal to a failure, because the host is gone before anyone can look."""
+    """Adds the end of the log to a failure, because the host is gone before anyone can look."""
     report = (yield).get_result()
     host = item.funcargs.get("host")
     if host and report.when == "call" and report.failed:
-        journal = host.run("journalctl", "--lines=60", "--no-hostname", "--output=short-precise", status=None)
-        report.sections.append(("journal", journal.stdout))
+        report.sections.append(("log", "\n".join(host.init.whole_log().splitlines()[-60:])))

@@ -1,57 +1,38 @@
 """Several units and services in one host, written at one go, and what the tests ask about them."""
 
-import shlex
-
 from harness import SCRATCH, as_yaml, counting_check, restart_rule, wait_until
 
 TRAIL = f"{SCRATCH}/trail"
 
-UNIT_SECTION = {
-    "After",
-    "Before",
-    "BindsTo",
-    "ConditionPathExists",
-    "PartOf",
-    "Requires",
-    "StartLimitBurst",
-    "StartLimitIntervalSec",
+LEAVES_TRAIL = {
+    "ExecStartPost": f"/bin/sh -c 'echo start %N >>{TRAIL}'",
+    "ExecStopPost": f"/bin/sh -c 'echo stop %N >>{TRAIL}'",
 }
+
+LOGGER = {"systemd": ["systemd-journald"], "openrc": ["rsyslog"]}
 
 # No cooldown to speak of, so that nothing but the hold under test keeps a rule from acting.
 EAGER = {"cooldown": "1ms"}
 
 
 def write_files(host, files):
-    script = "".join(f"printf %s {shlex.quote(text)} >{path}\n" for path, text in files.items())
-    host.run("sh", "-e", input="mkdir -p /etc/sermo/services\n" + script)
-
-
-def unit_file(settings):
-    """By default its one process sleeps, and each start and stop leaves a line in the trail."""
-    settings = {
-        "StartLimitIntervalSec": 0,
-        "Type": "exec",
-        "ExecStart": "/bin/sleep infinity",
-        "ExecStartPost": f"/bin/sh -c 'echo start %N >>{TRAIL}'",
-        "ExecStopPost": f"/bin/sh -c 'echo stop %N >>{TRAIL}'",
-        **settings,
-    }
-    lines = {"Unit": [], "Service": []}
-    for key, value in settings.items():
-        lines["Unit" if key in UNIT_SECTION else "Service"].append(f"{key}={value}\n")
-    return "".join(f"[{section}]\n{''.join(entries)}" for section, entries in lines.items())
+    for path, text in files.items():
+        host.file(path).write_text(text)
 
 
 def add_units(host, start=True, **units):
-    """Each keyword is a unit's name and its settings. The trail is empty afterwards."""
-    write_files(host, {f"/etc/systemd/system/{name}.service": unit_file(s) for name, s in units.items()})
-    starting = f"systemctl start {' '.join(units)}" if start else ""
-    host.sh(f"systemctl daemon-reload\n{starting}\n: >{TRAIL}")
+    """Each keyword is a unit's name and its settings. Later starts and stops leave a line in the trail."""
+    for name, settings in units.items():
+        host.init.write_unit(name, LEAVES_TRAIL | settings)
+    host.init.rescan()
+    if start:
+        host.init.start(*units)
+    host.file(TRAIL).write_text("")
 
 
 def configure_services(host, **services):
     """Fast cycles and quick operations. The service "clock" only counts cycles, for wait_for_cycles()."""
-    clock = {"service": "systemd-journald", "checks": {"counter": counting_check("clock")}}
+    clock = {"service": LOGGER, "checks": {"counter": counting_check("clock")}}
     write_files(
         host,
         {
@@ -99,11 +80,11 @@ def take_trail(host):
 
 
 def active_states(host, *units):
-    return host.systemctl("is-active", *units, status=None).stdout.split()
+    return host.init.states(*units)
 
 
 def wait_for_unit(host, unit, state):
-    wait_until(lambda: host.unit_property(unit, "ActiveState") == state, f"{unit} to be {state}")
+    wait_until(lambda: host.init.state(unit) == state, f"{unit} to be {state}")
 
 
 def objections(host, service):
@@ -113,5 +94,5 @@ def objections(host, service):
 
 
 def seconds(entry):
-    """When a journal entry was written."""
+    """When a log entry was written."""
     return int(entry["__REALTIME_TIMESTAMP"]) / 1e6

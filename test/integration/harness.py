@@ -1,4 +1,4 @@
-"""A throwaway host with real systemd and Sermo installed, and the words that tests use to drive it.
+"""A throwaway host with a real init system and Sermo, and the words that tests use to drive it.
 
 No test waits for a fixed time. To show that something does not happen, it waits for the event that
 records the decision, or for further cycles (Host.wait_for_cycles), and then looks.
@@ -11,8 +11,11 @@ import re
 import shutil
 import subprocess
 import textwrap
-import time
 from pathlib import Path
+
+from init_openrc import Openrc
+from init_systemd import Systemd
+from waiting import PATIENCE, wait_until
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 TESTHOST = CHECKOUT / "tools/testhost"
@@ -28,9 +31,6 @@ SCRATCH = "/srv/test"
 # One list for two tests, so that they share an image.
 SHELLS_AND_MAN = ("bash-completion", "fish", "man-db", "zsh")
 
-# Generous, because it only costs time when a test is failing anyway.
-PATIENCE = 60
-
 SANITIZER_REPORT = re.compile(r"(Address|Leak|UndefinedBehavior)Sanitizer|: runtime error: ")
 
 # What `testhost exec` does, less the cost of a shell script, since a run of the tests makes 50,000 calls.
@@ -42,20 +42,6 @@ CONFINED = [
 ]
 
 _host_numbers = itertools.count(1)
-
-
-def wait_until(condition, what=None, timeout=PATIENCE):
-    """Polls until condition() is true, and returns its value."""
-    __tracebackhide__ = True
-    deadline = time.monotonic() + timeout
-    pause = 0.05
-    while not (value := condition()):
-        if time.monotonic() > deadline:
-            raise AssertionError(f"waited {timeout} s for {what or 'a condition'}")
-        time.sleep(pause)
-        # Most conditions cost a process to judge, and what has taken long will take longer.
-        pause = min(pause * 1.5, 0.4)
-    return value
 
 
 def service_path(name):
@@ -104,6 +90,11 @@ def guard_rule(condition, message, blocks=("restart",)):
     return {"type": "guard", "if": condition, "blocks": list(blocks), "then": then}
 
 
+def on_either_init(*units):
+    """For the keys that take a list of units for each init system."""
+    return {"systemd": list(units), "openrc": list(units)}
+
+
 def as_yaml(document):
     """Text is taken as it is, less its indentation. Anything else becomes JSON, which is YAML too."""
     if isinstance(document, str):
@@ -115,8 +106,8 @@ class Host:
     def __init__(self, init="systemd"):
         prefix = os.environ.get("SERMO_HOST_PREFIX", "test")
         self.name = f"{prefix}-{os.getpid()}-{next(_host_numbers)}"
-        self.init = init
-        # A test that makes sermod.service fail says here how many times.
+        self.init = {"systemd": Systemd, "openrc": Openrc}[init](self)
+        # A test that makes sermod fail says here how many times.
         self.expected_daemon_failures = 0
         self._background = []
         self._root = None
@@ -127,7 +118,7 @@ class Host:
     def boot(self, packages=(), layer=""):
         """Sermo is not installed, unless it is in the layer, which save() has made."""
         extras = {"TESTHOST_PACKAGES": ",".join(sorted(packages)), "TESTHOST_LAYER": str(layer)}
-        self._testhost("up", self.init, env=os.environ | extras)
+        self._testhost("up", self.init.name, env=os.environ | extras)
         self._root = self._testhost("root")
         self._attach()
         self.file(SCRATCH).mkdir(exist_ok=True)
@@ -135,8 +126,13 @@ class Host:
 
     def install(self, stage):
         """Installs on the running system, as an administrator would."""
-        self._testhost("install", stage)
+        self.copy_tree(stage)
         self.run("sh", input=(CHECKOUT / "tools/lib/activate").read_text())
+        self.init.prepare()
+
+    def copy_tree(self, tree):
+        """Into the host's root directory, with the shared libraries that its programs need."""
+        self._testhost("install", tree)
 
     def save(self, layer):
         self._testhost("save", layer)
@@ -167,16 +163,14 @@ class Host:
 
     def audit(self):
         """Stops sermod, which is when leaks are found, and fails on a sanitizer's report or a crash."""
-        # It is 5 where Sermo is not installed.
-        assert self.run("systemctl", "stop", "sermod", status=None).returncode in (0, 5)
-        self.run("journalctl", "--sync")
-        text = self.run("journalctl", "--all", "--output=cat").stdout
+        if self.init.state("sermod") != "inactive":
+            self.init.stop("sermod")
+        text = self.init.whole_log()
         report = SANITIZER_REPORT.search(text)
         assert not report, f"a sanitizer reported:\n{text[report.start() :][:6000]}"
 
-        endings = [entry for entry in self.journal("UNIT=sermod.service") if "UNIT_RESULT" in entry]
-        failures = [entry["MESSAGE"] for entry in endings]
-        assert len(failures) == self.expected_daemon_failures, f"failures of sermod.service: {failures}"
+        failures = self.init.daemon_failures()
+        assert len(failures) == self.expected_daemon_failures, f"failures of sermod: {failures}"
 
     # Commands and files
 
@@ -259,7 +253,19 @@ class Host:
     def pids(self, *pgrep_arguments):
         return [int(pid) for pid in self.run("pgrep", *pgrep_arguments, status=None).stdout.split()]
 
-    # systemd and polkit
+    # Units; `init` has the rest
+
+    def main_pid(self, unit):
+        return self.init.main_pid(unit)
+
+    def add_unit(self, name, start=True, **settings):
+        """With systemd's settings, on either init system. By default its one process just sleeps."""
+        self.init.write_unit(name, settings)
+        self.init.rescan()
+        if start:
+            self.init.start(name)
+
+    # For tests that are marked systemd_only
 
     def systemctl(self, *arguments, **options):
         return self.run("systemctl", *arguments, **options)
@@ -267,18 +273,10 @@ class Host:
     def unit_property(self, unit, name):
         return self.systemctl("show", "--value", "--property", name, unit).stdout.strip()
 
-    def main_pid(self, unit):
-        return int(self.unit_property(unit, "MainPID"))
-
-    def add_unit(self, name, start=True, **settings):
-        """NAME.service, with these [Service] settings. By default its one process just sleeps."""
-        settings = {"Type": "exec", "ExecStart": "/bin/sleep infinity", **settings}
-        lines = ["[Unit]", "StartLimitIntervalSec=0", "[Service]"]
-        lines += [f"{key}={value}" for key, value in settings.items()]
-        self.write(f"/etc/systemd/system/{name}.service", "\n".join(lines) + "\n")
-        self.systemctl("daemon-reload")
-        if start:
-            self.systemctl("start", name)
+    def journal(self, *arguments):
+        """The entries that `journalctl ARGUMENTS` shows, oldest first."""
+        lines = self.run("journalctl", "--all", "--output=json", *arguments).stdout.splitlines()
+        return [json.loads(line) for line in lines]
 
     def grant(self, action, user="nobody", **details):
         """Adds a polkit rule that allows `user` this action when its details are these."""
@@ -314,7 +312,7 @@ class Host:
 
     def start_sermod(self):
         """Starts or restarts it, and waits until it has looked at every service."""
-        self.systemctl("restart", "sermod")
+        self.init.restart("sermod")
         wait_until(lambda: self.manager()["Ready"], "sermod to be ready")
 
     def sermoctl(self, *arguments, **options):
@@ -380,17 +378,11 @@ class Host:
 
         return signals
 
-    # The journal
-
-    def journal(self, *arguments):
-        """The entries that `journalctl ARGUMENTS` shows, oldest first."""
-        lines = self.run("journalctl", "--all", "--output=json", *arguments).stdout.splitlines()
-        return [json.loads(line) for line in lines]
+    # Events
 
     def events(self, containing="", **fields):
-        """Sermo's journal entries: events(event="action", result="ok") matches SERMO_EVENT and so on."""
-        matches = [f"SERMO_{name.upper()}={value}" for name, value in fields.items()]
-        entries = self.journal("SYSLOG_IDENTIFIER=sermod", *matches)
+        """Sermo's log entries: events(event="action", result="ok") matches SERMO_EVENT and so on."""
+        entries = self.init.daemon_log(**{f"SERMO_{name.upper()}": value for name, value in fields.items()})
         return [entry for entry in entries if "SERMO_EVENT" in entry and containing in entry["MESSAGE"]]
 
     def wait_for_event(self, containing="", count=1, **fields):

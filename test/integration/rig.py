@@ -85,8 +85,8 @@ class Rig:
 
     # Services
 
-    def add_unit(self, name, main=MAIN, children=None, unit="", **settings):
-        """Its puppets are called NAME and NAME-CHILD. A stop by systemd ends only the first."""
+    def add_unit(self, name, main=MAIN, children=None, **settings):
+        """Its puppets are called NAME and NAME-CHILD. The init system's stop ends only the first."""
         script = [f"echo >>{SCRATCH}/{name}.starts"]
         for suffix, child in (children or {}).items():
             command = shlex.join(child.argv(f"{name}-{suffix}"))
@@ -96,9 +96,7 @@ class Rig:
         self.write(f"/opt/rig/{name}.sh", "\n".join([*script, f"exec {shlex.join(main.argv(name))}\n"]))
 
         settings = {"ExecStart": f"/bin/sh /opt/rig/{name}.sh", "KillMode": "process", **settings}
-        lines = ["[Unit]", "StartLimitIntervalSec=0", unit, "[Service]", "Type=exec"]
-        lines += [f"{key}={value}" for key, value in settings.items()]
-        self.write(f"/etc/systemd/system/{name}.service", "\n".join(lines) + "\n")
+        self.host.init.write_unit(name, settings)
         self._unstarted.append(name)
 
     def configure(self, name, **keys):
@@ -110,9 +108,9 @@ class Rig:
 
     def start_units(self):
         """Returns the PID of every puppet, by name."""
-        self.host.systemctl("daemon-reload")
+        self.host.init.rescan()
         if self._unstarted:
-            self.host.systemctl("start", *self._unstarted)
+            self.host.init.start(*self._unstarted)
         self._unstarted = []
         return self._await_puppets(self._puppets)
 
@@ -140,7 +138,7 @@ class Rig:
         return self.flag(f"{name}.starts").read_text().count("\n")
 
     def is_active(self, name):
-        return self.host.succeeds("systemctl", "is-active", name)
+        return self.host.init.state(name) == "active"
 
     # Processes
 
@@ -187,14 +185,11 @@ class Rig:
 
     # Holding sermod; fixtures/traps.c names the points
 
-    def tune_sermod(self, name, *settings):
-        self.write(f"/etc/systemd/system/sermod.service.d/{name}.conf", "\n".join(["[Service]", *settings]))
-
     def preload_traps(self):
         library = "/opt/rig/traps.so"
         subprocess.run(["cc", "-shared", "-fPIC", "-o", self.file(library), FIXTURES / "traps.c"], check=True)
         self.flag("traps").mkdir()
-        self.tune_sermod("traps", f"Environment=LD_PRELOAD={library} ASAN_OPTIONS=verify_asan_link_order=0")
+        self.host.init.set_daemon_environment(LD_PRELOAD=library, ASAN_OPTIONS="verify_asan_link_order=0")
 
     def arm(self, point):
         self.flag(f"traps/{point}").touch()

@@ -29,11 +29,14 @@ NGINX_WINDOW_CYCLES = 3
 
 
 def assert_told_with_nginx(host, entry, **fields):
-    """The entry is in `journalctl -u nginx`, has these SERMO_* fields, and -x explains it."""
-    [shown] = [each for each in host.journal("-u", "nginx") if each["__CURSOR"] == entry["__CURSOR"]]
+    """It has these SERMO_* fields. In a journal, `journalctl -u nginx` shows it, and -x explains it."""
     expected = {f"SERMO_{name.upper()}": value for name, value in {"service": "nginx", **fields}.items()}
-    assert {name: shown.get(name) for name in expected} == expected
+    assert {name: entry.get(name) for name in expected} == expected
+    if host.init.name == "openrc":
+        assert entry["SERMO_UNIT"] == "nginx"
+        return
 
+    assert entry["__CURSOR"] in [each["__CURSOR"] for each in host.journal("-u", "nginx")]
     explained = host.run("journalctl", "-x", "-u", "nginx", f"MESSAGE_ID={entry['MESSAGE_ID']}").stdout
     assert "Defined-By: Sermo" in explained
     # This is what a placeholder turns into when the entry lacks its field.
@@ -48,22 +51,27 @@ def is_denied(host, service, method):
     return re.search(r"DBus\.Error\.(AccessDenied|InteractiveAuthorizationRequired)", result.stderr)
 
 
+@pytest.mark.systemd_only
 def test_a_call_by_nobody_starts_the_daemon(host):
     add_stock(host, "nginx")
-    assert host.unit_property("sermod", "ActiveState") == "inactive"
+    assert host.init.state("sermod") == "inactive"
 
     answer = host.run("busctl", "call", BUS_NAME, MANAGER_PATH, MANAGER, "ListServices", user="nobody").stdout
 
     assert answer.startswith('a(ssso) 1 "nginx" ')
     assert answer.endswith(f' "nginx.service" "{service_path("nginx")}"\n')
-    wait_until(lambda: host.unit_property("sermod", "ActiveState") == "active")
+    wait_until(lambda: host.init.state("sermod") == "active")
 
 
 def test_an_unconfigured_host_answers_too(host):
     host.run("rm", "-r", "/etc/sermo")
+    if host.init.name == "openrc":
+        # There, no call starts it.
+        host.init.start("sermod")
     assert host.call_manager("ListServices", user="nobody") == [[]]
 
 
+@pytest.mark.systemd_only
 def test_nobody_may_restart_only_what_a_polkit_rule_grants(host):
     add_stock(host, "redis")
     supervise_stock(host, "nginx")
@@ -198,12 +206,12 @@ def reexecute_systemd(host):
 
 
 def restart_the_bus(host):
-    host.systemctl("restart", "dbus.service")
+    host.init.restart("dbus")
 
 
 def restart_the_bus_and_its_socket(host):
-    host.systemctl("stop", "dbus.service", "dbus.socket")
-    host.systemctl("start", "dbus.socket", "dbus.service")
+    host.init.stop_bus()
+    host.init.start_bus()
 
 
 @pytest.mark.parametrize(
@@ -212,9 +220,9 @@ def restart_the_bus_and_its_socket(host):
         kill_a_busy_worker,
         kill_all_workers_and_their_fork_server,
         add_a_check_that_never_returns,
-        reexecute_systemd,
+        pytest.param(reexecute_systemd, marks=pytest.mark.systemd_only),
         restart_the_bus,
-        restart_the_bus_and_its_socket,
+        pytest.param(restart_the_bus_and_its_socket, marks=pytest.mark.systemd_only),
     ],
     ids=lambda function: function.__name__,
 )
@@ -235,7 +243,7 @@ def test_services_stay_monitored(host, disturb):
         host.wait_for_cycles(name, 1)
         host.wait_for_state(name, "monitored")
 
-    # With an hourly cycle, only systemd's signals can bring this news.
+    # With an hourly cycle, only word from the init system can bring this news.
     old_pid = host.main_pid("hourly")
     host.run("kill", "-KILL", old_pid)
     wait_until(lambda: host.service("hourly")["MainPID"] not in (0, old_pid), "the new main process")

@@ -30,6 +30,7 @@ def members(xml, interface):
 @pytest.mark.parametrize(("path", "interface"), [(MANAGER_PATH, MANAGER), (service_path("app"), SERVICE)])
 def test_the_installed_interface_matches_the_live_one(host, path, interface):
     host.add_app()
+    host.start_sermod()
     live = host.run("busctl", "introspect", "--xml-interface", BUS_NAME, path, user="nobody").stdout
     installed = host.read(f"/usr/share/dbus-1/interfaces/{interface}.xml")
 
@@ -41,13 +42,14 @@ def test_the_installed_interface_matches_the_live_one(host, path, interface):
 
 def test_services_are_found_by_name_and_through_the_object_manager(host):
     host.add_app("9-lives.eu")
+    host.start_sermod()
     path = service_path("9-lives.eu")
 
     assert host.call_manager("GetService", "s", "9-lives.eu", user="nobody") == [path]
     [objects] = host.call(
         MANAGER_PATH, "org.freedesktop.DBus.ObjectManager", "GetManagedObjects", user="nobody"
     )
-    assert objects[path][SERVICE]["Unit"] == "9-lives.eu.service"
+    assert objects[path][SERVICE]["Unit"] == host.init.full_name("9-lives.eu")
 
 
 def test_quiet_cycles_send_no_signals_and_an_operation_announces_itself(host):
@@ -85,9 +87,10 @@ def test_nobody_can_change_anything(host):
     ):
         host.sermoctl("--no-ask-password", *command.split(), user="nobody", status=77)
 
-    host.grant("org.sermo.administer")
-    host.sermoctl("panic", "on", user="nobody")
-    host.sermoctl("daemon", "reload", user="nobody")
+    if host.init.has_polkit:
+        host.grant("org.sermo.administer")
+        host.sermoctl("panic", "on", user="nobody")
+        host.sermoctl("daemon", "reload", user="nobody")
 
 
 def test_arguments_and_command_output_are_for_authorised_callers_only(host):
@@ -116,8 +119,11 @@ def test_arguments_and_command_output_are_for_authorised_callers_only(host):
     assert "secret-" not in everything_readable("nobody")
     assert not host.succeeds("ls", "/var/lib/sermo", user="nobody")
 
-    host.grant("org.sermo.manage-services")
-    for user in (None, "nobody"):
+    authorised = [None]
+    if host.init.has_polkit:
+        host.grant("org.sermo.manage-services")
+        authorised.append("nobody")
+    for user in authorised:
         seen = everything_readable(user)
         assert "secret-output" in seen
         assert "secret-process-argument" in seen
@@ -138,8 +144,8 @@ def test_the_private_socket_serves_while_the_bus_is_down(host, bus_goes):
     host.add_app(checks={"fine": flag_check("sick")}, rules={"heal": restart_rule("fine")})
     if bus_goes == "while it runs":
         host.start_sermod()
-    host.systemctl("stop", "dbus.service", "dbus.socket")
-    host.systemctl("start", "sermod")
+    host.init.stop_bus()
+    host.init.start("sermod")
     host.sermoctl("wait", "app")
     first = host.main_pid("app")
 
@@ -149,9 +155,9 @@ def test_the_private_socket_serves_while_the_bus_is_down(host, bus_goes):
     assert host.main_pid("app") not in (0, first)
     host.set_flag("sick")
     host.wait_for_event(event="action", rule="heal", result="ok")
-    assert host.unit_property("dbus", "ActiveState") == "inactive"
+    assert host.init.state("dbus") == "inactive"
 
-    host.systemctl("start", "dbus.socket", "dbus.service")
+    host.init.start_bus()
     wait_until(lambda: host.succeeds("busctl", "status", BUS_NAME), "sermod to take its name")
 
 

@@ -112,7 +112,7 @@ def test_only_an_automatic_cascade_spares_a_dry_run_and_an_administrators_stop(h
     )
     host.set_flag("ill")
     host.wait_for_event("cooldown", service="cooling", event="suppressed")
-    host.systemctl("stop", "stopped")
+    host.init.stop("stopped")
     host.wait_for_event(service="stopped", action="external-stop")
     take_trail(host)
 

@@ -91,7 +91,7 @@ def test_a_burst_of_changes_gives_one_restart_after_they_settle(host):
         host.wait_for_cycles("clock", 0)
         last_change[path] = time.time()
         change(host, path)
-    host.systemctl("restart", "handled")
+    host.init.restart("handled")
 
     restart = host.wait_for_event(service="app", event="action", action="restart", result="ok")
     assert seconds(restart) >= min(last_change.values()) + QUIET
@@ -288,7 +288,7 @@ def test_a_stat_that_never_returns_costs_one_worker_and_holds_up_nothing(host):
         assert not host.checks("app")["stuck"]["ok"]
 
         daemon = host.main_pid("sermod")
-        host.systemctl("stop", "--no-block", "sermod")
+        host.init.stop("sermod", wait=False)
         wait_until(lambda: not host.exists(f"/proc/{daemon}"), "sermod to exit", timeout=10)
     finally:
-        host.systemctl("stop", "mute")
+        host.init.stop("mute")

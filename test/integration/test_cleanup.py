@@ -130,7 +130,7 @@ def test_a_repair_deletes_only_a_dead_pidfile_under_run_and_then_starts(host, ri
         echo nonsense >/run/garbage.pid
     """)
     host.run("kill", "-KILL", *(pids[name] for name in refused | allowed))
-    wait_until(lambda: not host.succeeds("systemctl", "is-active", *refused, *allowed), "the units to fail")
+    wait_until(lambda: "active" not in host.init.states(*refused, *allowed), "the units to fail")
 
     for name in allowed:
         rig.operate("repair", name, "ok")

@@ -7,12 +7,18 @@ import select
 import subprocess
 import termios
 
+import pytest
+
 from harness import PATIENCE, SCRATCH, flag_check, shell_check, stalling_check, wait_until
 
 TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 LOCK = ["lock", "app", "--name", "backup", "--reason", "nightly dump", "--ttl", "1h"]
 ACQUIRE = ["lock", "acquire", *LOCK[1:]]
+
+
+def status_line(host, name, state):
+    return f"{name} state={state} backend={host.init.name} service={host.init.full_name(name)}\n"
 
 
 class Terminal:
@@ -60,7 +66,8 @@ class Terminal:
 
 
 def test_help_usage_and_what_works_without_the_daemon(host):
-    host.systemctl("mask", "sermod")
+    if host.init.name == "systemd":
+        host.systemctl("mask", "sermod")
     libraries = host.run("ldd", "/usr/bin/sermoctl").stdout
     assert not re.search("curl|ssl|sqlite", libraries)
 
@@ -72,12 +79,12 @@ def test_help_usage_and_what_works_without_the_daemon(host):
     host.sermoctl("panic", "maybe", status=64)
     host.sh("sermoctl help >/dev/full", status=2)
 
-    assert host.sermoctl("backend").stdout == "systemd\n"
+    assert host.sermoctl("backend").stdout == f"{host.init.name}\n"
     assert host.sermoctl_json("--backend", "none", "backend") == {"backend": "none"}
     assert host.sermoctl("config", "validate").stdout == "OK\n"
 
     status = host.sermoctl("status", "nginx", user="nobody")
-    assert status.stdout == "nginx state=started backend=systemd service=nginx.service\n"
+    assert status.stdout == status_line(host, "nginx", "started")
     assert "cannot reach sermod" in status.stderr
     assert host.sermoctl("is-active", "nginx").stdout == "active\n"
     assert "cannot reach sermod" in host.sermoctl_json("restart", "nginx", status=2)["error"]
@@ -89,16 +96,14 @@ def test_status_and_its_relatives(host):
     host.start_sermod()
     host.wait_for_state("app", "monitored")
 
-    assert (
-        host.sermoctl("status", "app").stdout == "app state=monitored backend=systemd service=app.service\n"
-    )
+    assert host.sermoctl("status", "app").stdout == status_line(host, "app", "monitored")
     document = host.sermoctl_json("status", "app", user="nobody")
     assert document == {
         "service": "app",
         "state": "monitored",
-        "backend": "systemd",
+        "backend": host.init.name,
         "status": "active",
-        "unit": "app.service",
+        "unit": host.init.full_name("app"),
         "paused": False,
     }
     assert host.sermoctl_json("is-active", "app") == host.sermoctl_json("wait", "app") == document
@@ -126,7 +131,7 @@ def test_status_and_its_relatives(host):
     host.clear_flag("sick")
     assert host.finish(waiting).stdout == "app healthy\n"
 
-    host.systemctl("stop", "app")
+    host.init.stop("app")
     assert host.sermoctl("is-active", "app", status=1).stdout == "inactive\n"
     assert host.sermoctl("is-active", "-q", "app", status=1).stdout == ""
 
@@ -137,7 +142,7 @@ def test_names_that_are_not_configured(host):
 
     assert host.sermoctl_json("status", "redis-server")["state"] == "started"
     assert "did you mean 'website'?" in host.sermoctl("status", "webiste").stderr
-    for name in ("webiste", "nginx", "nginx.service"):
+    for name in ("webiste", "nginx", host.init.full_name("nginx")):
         assert "did you mean 'website'?" in host.sermoctl("restart", name, status=2).stderr
     refusal = host.sermoctl("restart", "redis-server", status=2).stderr
     assert "/etc/sermo/services" in refusal
@@ -158,7 +163,8 @@ def test_results_of_operations(host):
     assert host.sermoctl("-q", "restart", "app").stdout == ""
     result = host.sermoctl_json("restart", "app")
     assert result.items() >= {"service": "app", "action": "restart", "status": "ok"}.items()
-    assert "KillMode=control-group SendSIGKILL=yes" in host.sermoctl("preflight", "app").stdout
+    if host.init.name == "systemd":
+        assert "KillMode=control-group SendSIGKILL=yes" in host.sermoctl("preflight", "app").stdout
 
     host.set_flag("broken")
     refused = host.sermoctl("restart", "app", status=1)
@@ -167,7 +173,8 @@ def test_results_of_operations(host):
     assert "\x1b" not in refused.stdout
     assert "sermoctl preflight app" in refused.stderr
     preflight = host.sermoctl_json("preflight", "app", status=1)
-    assert preflight.keys() == {"service", "ok", "checks", "kill_mode", "send_sigkill"}
+    of_systemd = {"kill_mode", "send_sigkill"} if host.init.name == "systemd" else set()
+    assert preflight.keys() == {"service", "ok", "checks", *of_systemd}
 
     [child] = host.pids("--parent", host.main_pid("leaky"))
     lines = host.sermoctl("stop", "leaky", status=1).stdout.splitlines()
@@ -285,7 +292,7 @@ def test_the_lock_wrapper_is_transparent(host):
     [lock] = json.loads(output[1])["locks"]
     assert output[0] == f"{lock['owner_pid']} {lock['child_pid']}"
 
-    assert wrapped("systemctl", "restart", "sermod").stderr == ""
+    assert wrapped(*host.init.argv("restart", "sermod")).stderr == ""
     assert host.sermoctl_json("locks", "app")["locks"] == []
     brief = host.sermoctl(*LOCK, "--ttl", "1ms", "--", "sermoctl", "status")
     assert "longer --ttl" in brief.stderr
@@ -322,7 +329,7 @@ def test_a_terminal_gets_colour_details_and_live_steps(host):
 
     status = Terminal(host, "status", "app").finish()
     assert COLOUR.search(status.text)
-    assert status.screen.startswith("app state=monitored backend=systemd service=app.service\n")
+    assert status.screen.startswith(status_line(host, "app", "monitored"))
     assert re.search(rf"Main PID: +{host.main_pid('app')}\n", status.screen)
     assert re.search(r"ok +counter", status.screen)
     assert "\x1b" not in Terminal(host, "status", "app", NO_COLOR="1").finish().text
@@ -354,6 +361,7 @@ def test_a_terminal_gets_colour_details_and_live_steps(host):
     host.wait_for_event(count=3, event="action", action="restart", result="ok")
 
 
+@pytest.mark.systemd_only
 def test_a_user_on_a_terminal_is_asked_for_a_password(host):
     host.add_app()
     host.start_sermod()
@@ -378,9 +386,10 @@ def test_config_leads_to_another_daemon_on_its_own_socket(host):
     host.write("/etc/other/services/app.yml", {"settle": "0"})
     assert "/run/other sermo/bus" in host.sermoctl("--config", config, "status", status=2).stderr
 
-    host.run("systemd-run", "--unit=other", "--service-type=notify", "sermod", "run", "--config", config)
+    host.add_unit("other", ExecStart=f"/usr/sbin/sermod run --config {config}")
+    wait_until(lambda: host.succeeds("sermoctl", "--config", config, "status"), "it to listen")
 
-    assert "app.service" in host.sermoctl("--config", config, "status", user="nobody").stdout
+    assert host.init.full_name("app") in host.sermoctl("--config", config, "status", user="nobody").stdout
     assert "[  OK  ] " in Terminal(host, "--config", config, "restart", "app").finish().screen
     host.sermoctl("--config", config, "restart", "app", user="nobody", status=77)
-    host.systemctl("stop", "other")
+    host.init.stop("other")

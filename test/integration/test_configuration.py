@@ -44,14 +44,15 @@ def test_validation_reports_every_error_with_its_place_and_the_nearest_key(host)
     errors = host.sermoctl_json("config", "validate", status=78)["errors"]
     places = sorted((error["file"], error["line"]) for error in errors)
     assert places == [(file, line) for file, line, _ in MISTAKES]
-    assert host.unit_property("sermod", "ActiveState") == "inactive"
+    assert host.init.state("sermod") == "inactive"
 
 
+@pytest.mark.systemd_only
 def test_the_daemon_refuses_an_invalid_configuration_and_is_not_restarted(host):
     write_mistakes(host)
     host.expected_daemon_failures = 1
 
-    host.systemctl("start", "sermod", status=1)
+    host.init.start("sermod", status=1)
 
     assert host.unit_property("sermod", "ExecMainStatus") == "78"
     assert host.unit_property("sermod", "SubState") == "failed"
@@ -61,11 +62,8 @@ def test_the_daemon_refuses_an_invalid_configuration_and_is_not_restarted(host):
 
 def test_a_file_that_others_can_write_is_refused(host):
     host.write("/etc/sermo/services/nginx.yml", "uses: nginx\n", mode=0o666)
-    host.expected_daemon_failures = 1
 
-    host.systemctl("start", "sermod", status=1)
-
-    assert host.unit_property("sermod", "ExecMainStatus") == "78"
+    host.run("sermod", "run", status=78)
 
 
 def reload_by_signal(host, valid):
@@ -76,13 +74,13 @@ def reload_by_sermoctl(host, valid):
     host.sermoctl("daemon", "reload", status=0 if valid else 78)
 
 
-def reload_by_systemctl(host, valid):
-    host.systemctl("reload", "sermod", status=0 if valid else 1)
+def reload_by_the_init_system(host, valid):
+    host.init.reload("sermod", status=0 if valid else 1)
 
 
 @pytest.mark.parametrize(
     "reload",
-    [reload_by_signal, reload_by_sermoctl, reload_by_systemctl],
+    [reload_by_signal, reload_by_sermoctl, reload_by_the_init_system],
     ids=lambda function: function.__name__,
 )
 def test_a_reload_swaps_generations_only_if_the_new_one_is_valid(host, reload):
@@ -107,7 +105,7 @@ def test_a_reload_swaps_generations_only_if_the_new_one_is_valid(host, reload):
     assert generation_and_services() == (2, ["new"])
     host.wait_for_state("new", "monitored")
     assert host.main_pid("sermod") == daemon
-    assert host.unit_property("old", "ActiveState") == "active"
+    assert host.init.state("old") == "active"
 
 
 def test_a_reload_cannot_move_the_state_directory(host):
@@ -158,6 +156,7 @@ def test_an_operation_ends_under_the_generation_that_it_began_with(host, change)
         wait_until(lambda: host.call_manager("ListServices") == [[]], "the service to go")
 
 
+@pytest.mark.systemd_only
 def test_a_caller_that_activates_an_invalid_configuration_is_told_at_once(host):
     host.add_service("app", "intervall: 5s\n")
     host.expected_daemon_failures = 1
@@ -165,7 +164,7 @@ def test_a_caller_that_activates_an_invalid_configuration_is_told_at_once(host):
     refused = host.sermoctl("status", status=78)
 
     assert "config validate" in refused.stderr
-    wait_until(lambda: host.unit_property("sermod", "ActiveState") == "failed", "sermod to exit")
+    wait_until(lambda: host.init.state("sermod") == "failed", "sermod to exit")
     host.add_app()
     assert host.sermoctl_json("status")["services"][0]["service"] == "app"
 
@@ -178,7 +177,7 @@ def test_settings_that_do_nothing_are_warned_of(host):
 
     assert "nginx.yml:2: warning: port: this has no effect" in warnings
     assert "nginx.yml:4: warning: watches.htpp:" in warnings
-    assert "no unit ngnix.service" in warnings
+    assert f"no unit {host.init.full_name('ngnix')}" in warnings
 
 
 def test_a_window_replaces_the_profiles_other_kind(host):

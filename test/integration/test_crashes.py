@@ -11,7 +11,16 @@ from itertools import pairwise
 
 import pytest
 
-from harness import CHECKOUT, SCRATCH, flag_check, guard_rule, restart_rule, shell_check, wait_until
+from harness import (
+    CHECKOUT,
+    SCRATCH,
+    flag_check,
+    guard_rule,
+    on_either_init,
+    restart_rule,
+    shell_check,
+    wait_until,
+)
 from rig import GONE, UNTOUCHED, WORKER, Puppet, Rig, only_if, stop_policy, waits_at
 
 WAITING_STEPS = [
@@ -49,16 +58,15 @@ BRIEF_STEPS = {
     "started": ["step OBJECT start ok", "store"],
 }
 
+WITH_A_DEPENDENT = {"stop", "dependents", "clean", "start-dependent"}
+
 BEFORE_THE_INTENT = {"unit", "operation", "locks", "preflight", "guards", "processes", "dependents"}
 BEFORE_THE_INTENT |= {"companions", "moment", "intent"}
 
 
 @pytest.fixture
 def rig(host):
-    rig = Rig(host)
-    # The test says when it comes back.
-    rig.tune_sermod("stay-down", "Restart=no")
-    return rig
+    return Rig(host)
 
 
 def test_every_step_of_a_restart_is_covered():
@@ -74,6 +82,11 @@ def hold_once_armed(name):
     """A shell script that passes at once, except during an operation that the test means to hold."""
     held = f"test -e /run/sermo/ops/{name}.lock -a -e {SCRATCH}/holding"
     return f"while {held}; do touch {SCRATCH}/{name}-reached; sleep 0.2; done"
+
+
+def can_bind(rig):
+    """Where units cannot be bound, only allow_dependencies makes a stop take another along."""
+    return "BindsTo" in rig.host.init.ties
 
 
 def add_units(rig, step):
@@ -97,9 +110,10 @@ def add_units(rig, step):
         rig.add(
             f"{step}-friend", preflight={"slow": shell_check(hold_once_armed(f"{step}-friend"), timeout="1m")}
         )
-    if step in ("stop", "dependents", "clean", "start-dependent"):
+    if step in WITH_A_DEPENDENT:
         waits = {"ExecStartPre": gate} if step == "start-dependent" else {}
-        rig.add_unit(f"{step}-bound", unit=f"BindsTo={step}.service\nAfter={step}.service", **waits)
+        tie = "BindsTo" if can_bind(rig) else "Requires"
+        rig.add_unit(f"{step}-bound", **{tie: f"{step}.service", "After": f"{step}.service"}, **waits)
 
 
 def configure(rig, step, automatic, wait="200ms"):
@@ -111,18 +125,20 @@ def configure(rig, step, automatic, wait="200ms"):
             "checks": {"slow": stalling},
             "rules": {"g": guard_rule({"failed": {"check": "slow"}}, "no")},
         },
-        "companions": {"also_service": {"systemd": ["companions-friend"]}},
-        "stop-also": {"also_service": {"systemd": ["stop-also-friend"]}},
+        "companions": {"also_service": on_either_init("companions-friend")},
+        "stop-also": {"also_service": on_either_init("stop-also-friend")},
         "residuals": {"stop_policy": stop_policy(graceful_timeout=wait)},
         "term": {"stop_policy": {**killing, "term_timeout": wait}},
         "kill": {"stop_policy": killing},
         "clean": {"stop_policy": {"files_absent": ["/run/nothing"]}},
-        "start-also": {"also_service": {"systemd": ["start-also-friend"]}},
+        "start-also": {"also_service": on_either_init("start-also-friend")},
         "restart": {"restart_policy": {"mode": "native"}},
         "postflight": {"checks": {"slow": {**stalling, "verify": True}}},
         "settle": {"settle": wait},
         "cascade": {"also_apply": ["cascade-friend"]},
     }.get(step, {})
+    if step in WITH_A_DEPENDENT and not can_bind(rig):
+        keys["allow_dependencies"] = True
     if automatic:
         keys["checks"] = {**keys.get("checks", {}), "well": flag_check(f"{step}-sick")}
         keys["rules"] = {**keys.get("rules", {}), "heal": restart_rule("well")}
@@ -138,9 +154,9 @@ def begin_restart(rig, step, automatic):
 
 
 def end_sermod(rig, signal):
-    rig.host.systemctl("kill", "--kill-whom=main", f"--signal={signal}", "sermod")
+    rig.host.init.end_daemon(signal)
     rig.host.expected_daemon_failures += signal == "KILL"
-    wait_until(lambda: rig.host.unit_property("sermod", "ActiveState") in ("failed", "inactive"), "its end")
+    wait_until(lambda: rig.host.init.state("sermod") in ("failed", "inactive"), "its end")
 
 
 def story(events, step):
@@ -234,12 +250,12 @@ def test_a_restart_survives_the_end_of_sermod_in_each_step_that_waits(host, rig,
     for step in WAITING_STEPS:
         configure(rig, step, automatic)
     if returns == "during-the-jobs":
-        host.systemctl("start", "sermod")
+        host.init.start("sermod")
         host.wait_for_event(service="term", action="start", result="ok")
     for step in WAITING_STEPS:
         rig.flag(f"{step}-released").touch()
-    wait_until(lambda: not host.systemctl("list-jobs", "--no-legend").stdout, "systemd's jobs to end")
-    host.systemctl("start", "sermod")
+    wait_until(lambda: not host.init.is_busy(), "the init system's jobs to end")
+    host.init.start("sermod")
 
     await_recovery(rig, WAITING_STEPS, automatic)
     cause = "interrupted" if signal == "KILL" else "operation cancelled during"

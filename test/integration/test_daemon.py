@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
+
 from harness import BUS_NAME, SCRATCH, shell_check, stalling_check, wait_until
 from stock import add_stock, freeze_nginx, supervise_stock
 
 
+@pytest.mark.systemd_only
 def test_the_name_and_the_socket_are_there_when_systemd_hears_ready(host):
     host.add_app()
 
@@ -14,6 +17,7 @@ def test_the_name_and_the_socket_are_there_when_systemd_hears_ready(host):
     assert int(host.read("/run/sermo/sermod.pid")) == host.main_pid("sermod")
 
 
+@pytest.mark.systemd_only
 def test_the_watchdog_is_fed_and_replaces_a_hung_daemon(host):
     host.write("/etc/systemd/system/sermod.service.d/fast.conf", "[Service]\nWatchdogSec=3s\nRestartSec=0\n")
     host.systemctl("daemon-reload")
@@ -30,7 +34,7 @@ def test_the_watchdog_is_fed_and_replaces_a_hung_daemon(host):
     host.expected_daemon_failures = 1
     host.run("kill", "-STOP", daemon)
     wait_until(lambda: host.main_pid("sermod") not in (0, daemon), "a new daemon")
-    wait_until(lambda: host.unit_property("sermod", "ActiveState") == "active", "it to be ready")
+    wait_until(lambda: host.init.state("sermod") == "active", "it to be ready")
 
 
 def test_a_second_daemon_gives_way(host):
@@ -47,7 +51,7 @@ def test_network_checks_run_as_the_sermo_user(host):
     host.add_service(
         "nginx", {"checks": {"page": {"type": "http", "url": "http://127.0.0.1/", "timeout": "1h"}}}
     )
-    host.systemctl("start", "sermod")
+    host.init.start("sermod")
 
     def client():
         return re.search(r"pid=(\d+)", host.run("ss", "-Htnp", "dport = :80").stdout)
@@ -68,24 +72,28 @@ def test_stopping_and_restarting_the_daemon_leaves_units_alone(host):
     supervise_stock(host, "nginx")
 
     def invocations():
-        return host.systemctl("show", "--property=InvocationID,MainPID,ActiveState", "nginx", "redis").stdout
+        if host.init.name == "systemd":
+            return host.systemctl(
+                "show", "--property=InvocationID,MainPID,ActiveState", "nginx", "redis"
+            ).stdout
+        return [(host.main_pid(unit), host.init.state(unit)) for unit in ("nginx", "redis-server")]
 
     before = invocations()
     host.start_sermod()
-    host.systemctl("stop", "sermod")
+    host.init.stop("sermod")
 
     assert invocations() == before
-    assert host.unit_property("sermod", "Result") == "success"
+    assert host.init.state("sermod") == "inactive"
     assert host.pids("^sermo") == []
 
 
 def test_the_daemon_stops_promptly_despite_a_stuck_check(host):
     stuck = shell_check(f"touch {SCRATCH}/stuck; kill -STOP $PPID; sleep 9999", timeout="1h")
     host.add_app(checks={"stuck": stuck})
-    host.systemctl("start", "sermod")
+    host.init.start("sermod")
     host.wait_for_flag("stuck")
 
-    host.systemctl("stop", "sermod", timeout=15)
+    host.init.stop("sermod", timeout=15)
 
     assert host.pids("--full", "sleep 9999") == []
 
@@ -97,7 +105,7 @@ def test_a_shutdown_cancels_an_operation_that_has_not_acted(host):
     restart = host.spawn("sermoctl", "restart", "app")
     host.wait_for_flag("preflight-reached")
 
-    host.systemctl("stop", "sermod")
+    host.init.stop("sermod")
 
     host.finish(restart, status=2)
     host.wait_for_event(event="error", action="restart", result="failed")

@@ -3,6 +3,8 @@
 import os
 import subprocess
 
+import pytest
+
 from harness import CHECKOUT, SANITIZER_REPORT
 
 
@@ -23,6 +25,7 @@ def test_the_demo_tells_its_story_on_systemd(stage):
         assert word in demo.stdout
 
 
+@pytest.mark.systemd_only
 def test_the_demo_runs_locally_where_containers_cannot_start(host, stage):
     host.copy_in(CHECKOUT / "tools", "/srv/sermo/tools")
     without_namespaces = ["setpriv", "--bounding-set=-sys_admin"]

@@ -17,7 +17,7 @@ from fleet import (
     supervise,
     take_trail,
 )
-from harness import SCRATCH, stalling_check, wait_until
+from harness import SCRATCH, on_either_init, stalling_check, wait_until
 
 # Each tool's lock file, and the way in which it holds it.
 PACKAGE_LOCKS = {
@@ -53,7 +53,7 @@ def test_an_administrators_stop_lasts_until_someone_starts_the_unit(host):
     add_units(host, app={}, rough={"ExecStop": "/bin/false"})
     supervise(host, app=kept_up(), rough=kept_up())
 
-    host.systemctl("stop", "app", "rough")
+    host.init.stop("app", "rough")
     assert active_states(host, "app", "rough") == ["inactive", "failed"]
     assert_left_stopped(host, "app", "rough")
     assert "until someone starts it" in objections(host, "app")["monitoring"]
@@ -61,7 +61,7 @@ def test_an_administrators_stop_lasts_until_someone_starts_the_unit(host):
     host.start_sermod()
     assert_left_stopped(host, "app", "rough")
 
-    host.systemctl("start", "app")
+    host.init.start("app")
     host.wait_for_state("app", "monitored")
     host.run("kill", "-KILL", host.main_pid("app"))
     wait_for_restart(host, "app")
@@ -73,7 +73,7 @@ def test_a_stop_of_a_paused_service_outlasts_the_pause(host):
     host.sermoctl("unmonitor", "theirs")
     host.sermoctl("unmonitor", "ours")
 
-    host.systemctl("stop", "theirs")
+    host.init.stop("theirs")
     host.sermoctl("stop", "ours")
     host.wait_for_event(service="theirs", action="external-stop")
     host.start_sermod()
@@ -86,13 +86,14 @@ def test_a_stop_of_a_paused_service_outlasts_the_pause(host):
 def test_a_stop_made_while_sermod_was_away_is_told_from_a_crash(host):
     add_units(host, stopped={}, crashed={}, relapsed={})
     supervise(host, stopped=kept_up(), crashed=kept_up(), relapsed=kept_up())
-    host.systemctl("stop", "sermod")
+    host.init.stop("sermod")
 
-    host.systemctl("stop", "stopped", "relapsed")
-    host.systemctl("start", "relapsed")
+    host.init.stop("stopped", "relapsed")
+    host.init.start("relapsed")
     host.run("kill", "-KILL", host.main_pid("crashed"), host.main_pid("relapsed"))
     wait_until(lambda: active_states(host, "crashed", "relapsed") == ["failed"] * 2, "both to fail")
-    host.run("journalctl", "--sync")
+    if host.init.name == "systemd":
+        host.run("journalctl", "--sync")
     host.start_sermod()
 
     wait_for_restart(host, "crashed")
@@ -100,18 +101,18 @@ def test_a_stop_made_while_sermod_was_away_is_told_from_a_crash(host):
     assert_left_stopped(host, "stopped")
 
 
-def test_a_crash_loop_is_left_to_systemd_and_an_administrators_stop_ends_it(host):
+def test_a_crash_loop_is_left_to_the_init_system_and_an_administrators_stop_ends_it(host):
     crashing = {"ExecStart": "/bin/sh -c 'sleep 0.1; exit 1'", "ExecStartPost": "", "Restart": "always"}
     add_units(host, fast={**crashing, "RestartSec": "100ms"}, slow={**crashing, "RestartSec": "1h"})
     supervise(host, fast=kept_up(), slow=kept_up())
 
     host.wait_for_cycles("clock", 6)
-    assert host.unit_property("slow", "SubState") == "auto-restart"
+    assert active_states(host, "slow") == ["activating"]
     assert "transition" in objections(host, "slow")
     assert host.events(action="external-stop") == []
     assert host.events(event="action") + host.events(event="error") == []
 
-    host.systemctl("stop", "fast", "slow")
+    host.init.stop("fast", "slow")
     assert_left_stopped(host, "fast", "slow")
 
 
@@ -121,7 +122,7 @@ def test_an_administrators_stop_during_the_preflight_wins(host):
     host.set_flag("sick")
     host.wait_for_flag("preflight-reached")
 
-    host.systemctl("stop", "app")
+    host.init.stop("app")
     host.set_flag("preflight-released")
 
     host.wait_for_event(service="app", action="restart", result="blocked")
@@ -131,11 +132,11 @@ def test_an_administrators_stop_during_the_preflight_wins(host):
 
 def test_an_administrators_stop_in_the_middle_of_a_restart_withholds_the_start(host):
     add_units(host, app={}, helper={"ExecStop": stall("helper")})
-    supervise(host, app=restarted_on("sick", also_service={"systemd": ["helper"]}))
+    supervise(host, app=restarted_on("sick", also_service=on_either_init("helper")))
     host.set_flag("sick")
     host.wait_for_flag("helper-reached")
 
-    host.systemctl("stop", "app")
+    host.init.stop("app")
     host.set_flag("helper-released")
 
     assert "left stopped" in host.wait_for_event(service="app", action="restart", result="blocked")["MESSAGE"]
@@ -149,9 +150,9 @@ def test_a_crash_an_exit_or_a_restart_is_no_administrators_stop(host):
 
     host.run("kill", "-KILL", host.main_pid("crashed"))
     host.run("kill", "-TERM", host.main_pid("exited"))
-    host.systemctl("restart", "restarted")
+    host.init.restart("restarted")
     host.set_flag("broken")
-    host.systemctl("restart", "botched", status=1)
+    host.init.restart("botched", status=1)
 
     for name in ("crashed", "exited", "botched"):
         wait_for_restart(host, name)
@@ -162,7 +163,7 @@ def test_a_crash_an_exit_or_a_restart_is_no_administrators_stop(host):
 
 def test_a_unit_that_is_activating_is_not_restarted_though_its_checks_fail(host):
     add_units(host, start=False, app={"ExecStartPre": stall("recovery")})
-    host.systemctl("start", "--no-block", "app")
+    host.init.start("app", wait=False)
     host.wait_for_flag("recovery-reached")
     supervise(host, app=restarted_on("sick"))
 
@@ -185,15 +186,15 @@ def test_a_shutdown_brings_no_start_no_alert_and_spends_no_budget(host):
     service["rules"]["tell"] = alert_rule({"failed": {"check": "up"}}, "it is down")
     supervise(host, **dict.fromkeys(names, service))
 
-    host.systemctl("--no-block", "poweroff")
+    host.init.begin_shutdown()
     host.wait_for_flag("shutdown-reached")
     host.wait_for_cycles("clock", 5)
-    host.run("touch", f"{SCRATCH}/shutdown-released", status=None)
+    host.set_flag("shutdown-released")
     wait_until(lambda: not host.succeeds("true"), "the host to be off")
     host.reboot()
 
     assert sorted(take_trail(host)) == sorted(f"stop {name}" for name in [*names, "last"])
-    assert host.journal("--boot=-1", "SYSLOG_IDENTIFIER=sermod")
+    assert host.init.daemon_log()
     assert [entry["MESSAGE"] for entry in host.events()] == []
 
     # None is enabled, so each now needs the one action that it is allowed.
@@ -202,7 +203,8 @@ def test_a_shutdown_brings_no_start_no_alert_and_spends_no_budget(host):
 
 
 def test_nothing_is_started_while_dpkg_upgrades_it(host):
-    host.write("/srv/deb/DEBIAN/preinst", "#!/bin/sh\nsystemctl stop app\n", mode=0o755)
+    stop = " ".join(host.init.argv("stop", "app"))
+    host.write("/srv/deb/DEBIAN/preinst", f"#!/bin/sh\n{stop}\n", mode=0o755)
     host.write("/srv/deb/DEBIAN/postinst", f"#!/bin/sh\n{stall('upgrade')}\n", mode=0o755)
     control = "Package: app\nVersion: 2\nArchitecture: all\nMaintainer: nobody\nDescription: app\n"
     host.write("/srv/deb/DEBIAN/control", control)
@@ -239,32 +241,34 @@ fd = os.open("{path}", os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
 open("{SCRATCH}/{tool}", "w").close()
 signal.pause()
 """
-        host.run("systemd-run", f"--unit=holder-{tool}", "python3", "-c", script)
+        host.write(f"/opt/{tool}.py", script)
+        host.add_unit(f"holder-{tool}", ExecStart=f"python3 /opt/{tool}.py")
         host.wait_for_event(f"package manager {tool}", service=tool, event="suppressed")
         assert tool in objections(host, tool)["packages"]
         assert take_trail(host) == []
 
-        host.systemctl("stop", f"holder-{tool}")
+        host.init.stop(f"holder-{tool}")
         wait_for_restart(host, tool)
         assert host.exists(path)
         assert take_trail(host) == [f"stop {tool}", f"start {tool}"]
 
 
 def test_what_went_down_with_its_database_is_not_paused_and_waits_for_it(host):
-    ties = {"needy": "Requires", "bound": "BindsTo", "part": "PartOf"}
+    ties = {tie.lower(): tie for tie in host.init.ties}
+    db = host.init.full_name("db")
     add_units(host, db={}, **{name: {tie: "db.service", "After": "db.service"} for name, tie in ties.items()})
     supervise(host, db=kept_up(), **{name: kept_up() for name in ties})
 
-    host.systemctl("stop", "db")
+    host.init.stop("db")
 
     assert_left_stopped(host, "db")
     for name in ties:
-        host.wait_for_event("db.service", service=name, event="alert")
+        host.wait_for_event(db, service=name, event="alert")
         host.wait_for_state(name, "failed")
-        assert re.search("db.service, until", objections(host, name)["dependency"])
-    assert active_states(host, "db", *ties) == ["inactive"] * 4
+        assert re.search(f"{db}, until", objections(host, name)["dependency"])
+    assert active_states(host, "db", *ties) == ["inactive"] * (1 + len(ties))
 
-    host.systemctl("start", "db")
+    host.init.start("db")
     for name in ties:
         wait_for_restart(host, name)
     assert len(host.events(action="external-stop")) == 1
@@ -276,7 +280,9 @@ def test_start_grace_holds_rules_back_until_it_ends_but_not_an_operator(host):
         host, patient=restarted_on("sick", start_grace="1h"), brief=restarted_on("ill", start_grace="4s")
     )
     began = datetime.now(UTC)
-    host.sh(f"systemctl restart patient brief; touch {SCRATCH}/sick {SCRATCH}/ill")
+    host.init.restart("patient", "brief")
+    host.set_flag("sick")
+    host.set_flag("ill")
     started = datetime.now(UTC)
 
     host.wait_for_event("start_grace", service="patient", event="suppressed")

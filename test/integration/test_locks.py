@@ -19,7 +19,7 @@ def test_a_lock_blocks_every_action_and_outlasts_the_daemon(host):
     pid = host.main_pid("app")
     host.sermoctl("lock", "acquire", *LOCK, "--ttl", "1h")
 
-    host.systemctl("stop", "sermod")
+    host.init.stop("sermod")
     host.start_sermod()
 
     for action in ("start", "stop", "restart", "reload"):
@@ -86,7 +86,7 @@ def test_a_lock_waits_out_a_running_restart(host, phase):
     restart = host.spawn("sermoctl", "restart", "app")
     host.wait_for_flag(f"{phase}-reached")
 
-    print_pid = ["systemctl", "show", "--value", "--property=MainPID", "app"]
+    print_pid = ["pgrep", "--full", "^/bin/sleep infinity"]
     backup = host.spawn("sermoctl", "lock", *LOCK, "--ttl", "1h", "--", *print_pid)
     # By the time this one gives up, the patient one above has long been asking.
     host.sermoctl("--timeout", "1s", "lock", "acquire", "app", "--reason", "hurry", "--ttl", "1h", status=75)
@@ -99,6 +99,7 @@ def test_a_lock_waits_out_a_running_restart(host, phase):
     assert not active_locks(host)
 
 
+@pytest.mark.systemd_only
 def test_locks_need_their_own_polkit_action(host):
     host.add_app()
     host.start_sermod()

@@ -1,5 +1,7 @@
 """The ways in which an operation ends."""
 
+import pytest
+
 from harness import SCRATCH, flag_check, guard_rule, stalling_check, wait_until
 
 
@@ -39,7 +41,7 @@ def test_only_a_required_preflight_check_blocks_and_never_a_stop(host):
     assert host.sermoctl_json("restart", "app", status=1)["status"] == "preflight_failed"
     host.sermoctl("stop", "app")
     assert host.sermoctl_json("start", "app", status=1)["status"] == "preflight_failed"
-    assert host.unit_property("app", "ActiveState") == "inactive"
+    assert host.init.state("app") == "inactive"
 
 
 def test_a_process_left_by_a_stop_is_spared_and_no_start_follows(host):
@@ -55,7 +57,7 @@ def test_a_process_left_by_a_stop_is_spared_and_no_start_follows(host):
     host.wait_for_event(event="error", action="restart", result="orphan_processes")
     for action in ("start", "restart"):
         assert host.sermoctl_json(action, "app", status=1)["status"] == "orphan_processes"
-    assert host.unit_property("app", "ActiveState") == "inactive"
+    assert host.init.state("app") == "inactive"
     assert host.pids("--exact", "sleep") == [child]
 
     host.run("kill", child)
@@ -89,6 +91,7 @@ def test_a_unit_that_dies_while_settling_has_failed(host):
     assert '"failed"' in host.finish(restart, status=2).stdout
 
 
+@pytest.mark.systemd_only
 def test_a_start_that_systemd_skips_has_failed(host):
     host.add_app()
     host.write("/etc/systemd/system/app.service.d/if.conf", f"[Unit]\nConditionPathExists={SCRATCH}/never\n")

@@ -5,7 +5,7 @@ import pytest
 from harness import wait_until
 from stock import CYCLES_PAST_ANY_WINDOW, supervise_stock
 
-UNITS = {"nginx": "nginx.service", "redis": "redis-server.service"}
+UNITS = {"nginx": "nginx", "redis": "redis-server"}
 
 
 @pytest.mark.parametrize("profile", UNITS)
@@ -16,7 +16,7 @@ def test_one_line_gives_a_green_service(host, profile):
 
     host.wait_for_state(profile, "monitored")
     service = host.service(profile)
-    assert service["Unit"] == UNITS[profile]
+    assert service["Unit"] == host.init.full_name(UNITS[profile])
     assert service["MainPID"] == host.main_pid(UNITS[profile])
     assert service["Checks"]
     assert [check for check in service["Checks"] if not check["ok"] or check.get("skipped")] == []

@@ -12,7 +12,7 @@ from functools import partial
 
 import pytest
 
-from harness import CHECKOUT, wait_until
+from harness import CHECKOUT, SCRATCH, wait_until
 from rig import GONE, MAIN, SERVER, UNTOUCHED, WORKER, Puppet, Rig, listed, only_if, selector, stop_policy
 
 
@@ -101,7 +101,9 @@ def test_a_recycled_pid_gets_no_sigkill(host, rig, command):
 
 def test_a_recycled_pid_gets_no_reload_signal(host, rig):
     for name in ("early", "late", "control"):
-        rig.add(name, processes={"main": selector(SERVER)}, reload={"signal": "USR1"})
+        # On OpenRC a reload signal needs one.
+        pidfile = {"pidfile": f"{SCRATCH}/{name}.pid"} if host.init.name == "openrc" else {}
+        rig.add(name, processes={"main": selector(SERVER)}, reload={"signal": "USR1"}, **pidfile)
     pids = rig.start()
     early, late, control = pids["early"], pids["late"], pids["control"]
 
@@ -115,8 +117,9 @@ def test_a_recycled_pid_gets_no_reload_signal(host, rig):
     assert rig.fate(control) == {"USR1"}
 
 
+@pytest.mark.systemd_only
 def test_a_recycled_pid_gets_no_sigterm_meant_for_a_leftover_of_sermod(host, rig):
-    rig.tune_sermod("leave", "KillMode=process")
+    host.init.tune_daemon("leave", "KillMode=process")
     rig.start()
     late, early, control = (rig.plant(name, Puppet(), "system.slice/sermod.service") for name in "abc")
 

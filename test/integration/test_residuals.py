@@ -207,10 +207,11 @@ def test_force_kill_never_touches_the_same_program_in_another_unit_or_a_scope(ho
     rig.add("twin", {"worker": Puppet()}, stop_policy=KILL_SELECTED, **keys)
     rig.add_unit("unsupervised", children={"worker": Puppet()})
     pids = rig.start()
-    host.spawn("systemd-run", "--scope", *rig.expect("scoped", Puppet()))
     others = [pids[name] for name in ("twin", "twin-worker", "unsupervised", "unsupervised-worker")]
-    others.append(rig.pid("scoped"))
-    others.append(rig.plant("session", Puppet(), "user.slice/user-1000.slice/session-1.scope"))
+    if host.init.name == "systemd":
+        host.spawn("systemd-run", "--scope", *rig.expect("scoped", Puppet()))
+        others.append(rig.pid("scoped"))
+        others.append(rig.plant("session", Puppet(), "user.slice/user-1000.slice/session-1.scope"))
     others.append(rig.plant("container", Puppet(), "docker/0123456789ab"))
 
     rig.operate("restart", "app", "ok")
@@ -226,7 +227,7 @@ def test_force_kill_never_touches_the_same_program_in_another_unit_or_a_scope(ho
 
 
 def test_a_pidfile_with_a_wrong_pid_or_none_gets_nothing_signalled(host, rig):
-    policy = stop_policy(force_kill=True, **only_if(SERVER, WORKER, OTHER, "/lib/systemd/systemd"))
+    policy = stop_policy(force_kill=True, **only_if(SERVER, WORKER, OTHER, "/sbin/init"))
     rig.start_units()
     # In no unit, so that only their identity protects them.
     program = rig.plant("stranger", Puppet(OTHER), "loose")
@@ -277,7 +278,7 @@ def test_a_reap_previews_and_then_ends_only_authorised_strays(host, rig):
     wait_until(lambda: "app has no strays\n" in host.sermoctl("reap", "app").stdout, "no strays")
     assert "app reap ok\n" in host.sermoctl("reap", "app", "--apply").stdout
 
-    stray = rig.plant("late", Puppet(deaf=False), "system.slice/app.service/nested")
+    stray = rig.plant("late", Puppet(deaf=False), f"{host.init.cgroup('app')}/nested")
     assert "app reap ok\n" in host.sermoctl("reap", "app", "--apply").stdout
     assert [rig.fate(pid) for pid in (stray, pids["app"], pids["app-child"])] == [GONE, UNTOUCHED, UNTOUCHED]
     host.wait_for_event(action="reap", count=4)
@@ -334,6 +335,13 @@ def test_a_reload_signal_goes_only_to_a_proven_main_process(host, rig):
         "unvouched": ({}, "failed"),
         "misfiled": ({"processes": {"main": selector(SERVER, "daemon")}}, "failed"),
     }
+    replaced = {"processes": {"main": selector(OTHER)}}
+    if host.init.name == "openrc":
+        # There, a signal without a strict selector and a pidfile is a configuration error.
+        del with_main_pid["plain"], with_main_pid["loose"], by_pidfile["unvouched"]
+        for name, (keys, _) in with_main_pid.items():
+            keys["pidfile"] = f"{SCRATCH}/{name}.pid"
+        replaced["pidfile"] = f"{SCRATCH}/replaced.pid"
     for name, (keys, _) in with_main_pid.items():
         rig.add(name, {"worker": Puppet()}, reload={"signal": "sigusr1"}, **keys)
     for name, (keys, _) in by_pidfile.items():
@@ -343,7 +351,7 @@ def test_a_reload_signal_goes_only_to_a_proven_main_process(host, rig):
         )
         rig.configure(name, reload={"signal": "USR1"}, pidfile=f"{SCRATCH}/{name}.pid", **keys)
     rig.add_unit("replaced", Puppet(OTHER, deaf=False))
-    rig.configure("replaced", reload={"signal": "USR1"}, processes={"main": selector(OTHER)})
+    rig.configure("replaced", reload={"signal": "USR1"}, **replaced)
     pids = rig.start()
     assert host.main_pid("filed") == 0
 
@@ -357,8 +365,9 @@ def test_a_reload_signal_goes_only_to_a_proven_main_process(host, rig):
     assert rig.fate(pids["replaced"]) == UNTOUCHED
 
 
+@pytest.mark.systemd_only
 def test_sermod_sends_one_sigterm_to_leftovers_in_its_own_unit_unless_told_not_to(host, rig):
-    rig.tune_sermod("leave", "KillMode=process")
+    host.init.tune_daemon("leave", "KillMode=process")
     host.configure({"engine": {"reap_own_strays": False}})
     rig.start()
     meek = rig.plant("meek", MAIN, "system.slice/sermod.service")
@@ -387,4 +396,4 @@ def test_sermod_spares_its_neighbours_when_it_runs_in_somebody_elses_unit(host, 
     wait_until(lambda: host.succeeds("busctl", "status", BUS_NAME), "sermod to be on the bus")
 
     assert rig.fate(pid) == UNTOUCHED
-    host.systemctl("stop", "cron")
+    host.init.stop("cron")

@@ -95,7 +95,7 @@ def test_the_rate_limit_outlasts_a_reboot(host):
 
     host.audit()
     host.reboot()
-    host.systemctl("start", "app")
+    host.init.start("app")
     pid = host.main_pid("app")
     host.start_sermod()
     host.wait_for_cycles("app")
@@ -110,8 +110,9 @@ def test_the_cooldown_outlasts_a_killed_daemon_and_does_not_bind_an_operator(hos
     pid = host.main_pid("app")
 
     host.expected_daemon_failures = 1
-    host.run("kill", "-KILL", host.main_pid("sermod"))
-    wait_until(lambda: host.unit_property("sermod", "NRestarts") == "1", "systemd to restart sermod")
+    daemon = host.main_pid("sermod")
+    host.run("kill", "-KILL", daemon)
+    wait_until(lambda: host.main_pid("sermod") not in (0, daemon), "the init system to restart sermod")
     host.wait_for_cycles("app")
     assert host.main_pid("app") == pid
 
@@ -209,7 +210,7 @@ def test_a_manual_stop_is_not_undone_until_somebody_starts_the_unit(host):
 
     service = host.service("app")
     assert (service["State"], service["MonitorSource"]) == ("stopped", "cli-manual-stop")
-    assert host.unit_property("app", "ActiveState") == "inactive"
+    assert host.init.state("app") == "inactive"
 
-    host.systemctl("start", "app")
+    host.init.start("app")
     host.wait_for_state("app", "monitored")

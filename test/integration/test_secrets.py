@@ -33,6 +33,6 @@ def test_a_secret_reaches_its_check_and_nothing_else_and_a_reload_sees_it_change
         refused.stderr,
         host.read(f"{SCRATCH}/environment"),
         host.run("cat", *processes, status=None).stdout,
-        host.run("journalctl", "--all", "--output=export").stdout,
+        host.init.whole_log() + str(host.init.daemon_log()),
     ]
     assert [text for text in exposed if not text or FIRST in text or SECOND in text] == []

@@ -1,7 +1,9 @@
-"""Operations on units as systemd really runs them."""
+"""Operations on units as the init system really runs them."""
 
 import itertools
 import json
+
+import pytest
 
 from fleet import (
     active_states,
@@ -12,11 +14,9 @@ from fleet import (
     stall,
     supervise,
     take_trail,
-    unit_file,
     wait_for_unit,
-    write_files,
 )
-from harness import SCRATCH, restart_rule, wait_until
+from harness import SCRATCH, on_either_init, restart_rule, wait_until
 
 SERVER = {"main": {"exe": "/opt/server", "user": "root"}}
 
@@ -37,6 +37,7 @@ def server_pid(host, unit):
     return pid
 
 
+@pytest.mark.systemd_only
 def test_a_unit_at_its_start_limit_gets_spaced_attempts_within_the_budget(host):
     def limited(flag):
         limit = {"StartLimitIntervalSec": "1h", "StartLimitBurst": 2}
@@ -93,10 +94,11 @@ def test_a_stop_that_outlasts_the_deadline_alerts_once_keeps_the_lock_and_ends_i
     assert host.events(event="error") == []
 
 
+@pytest.mark.systemd_only
 def test_an_umbrella_unit_is_refused_naming_its_instances(host):
-    write_files(host, {"/etc/systemd/system/db@.service": unit_file({"PartOf": "db.service"})})
+    add_units(host, start=False, **{"db@": {"PartOf": "db.service"}})
     add_units(host, db={"Type": "oneshot", "RemainAfterExit": "yes", "ExecStart": "/bin/true"})
-    host.systemctl("start", "db@one", "db@two")
+    host.init.start("db@one", "db@two")
     supervise(host, db={}, one={"service": "db@one"})
     take_trail(host)
 
@@ -109,6 +111,7 @@ def test_an_umbrella_unit_is_refused_naming_its_instances(host):
     assert take_trail(host) == ["stop db@one", "start db@one"]
 
 
+@pytest.mark.systemd_only
 def test_a_restart_brings_back_the_bound_units_that_it_took_down_and_no_others(host):
     add_bound_units(host)
     supervise(host, db={}, native={"service": "db", "restart_policy": {"mode": "native"}}, inner={}, outer={})
@@ -124,6 +127,7 @@ def test_a_restart_brings_back_the_bound_units_that_it_took_down_and_no_others(h
     assert host.events(action="external-stop") == []
 
 
+@pytest.mark.systemd_only
 def test_bound_units_come_back_even_if_sermod_dies_during_the_stop(host):
     add_bound_units(host, ExecStop=stall("stop"))
     supervise(host, db={})
@@ -140,8 +144,10 @@ def test_bound_units_come_back_even_if_sermod_dies_during_the_stop(host):
 
 
 def test_only_allow_dependencies_lets_a_stop_take_dependents_along(host):
+    ties = {tie.lower(): tie for tie in host.init.ties if tie != "BindsTo"}
+    dependents = sorted(f"db-{name}" for name in ties)
     for db in ("alone", "db"):
-        add_units(host, **{db: {}, f"{db}-needy": tied("Requires", db), f"{db}-part": tied("PartOf", db)})
+        add_units(host, **{db: {}}, **{f"{db}-{name}": tied(tie, db) for name, tie in ties.items()})
     add_units(host, start=False, idle=tied("Requires", "db"))
     supervise(host, alone={}, db={"allow_dependencies": True})
 
@@ -151,14 +157,16 @@ def test_only_allow_dependencies_lets_a_stop_take_dependents_along(host):
 
     host.sermoctl("restart", "db")
     trail = take_trail(host)
-    assert sorted(trail[:2]) == ["stop db-needy", "stop db-part"]
-    assert trail[2:4] == ["stop db", "start db"]
-    assert sorted(trail[4:]) == ["start db-needy", "start db-part"]
+    count = len(dependents)
+    assert sorted(trail[:count]) == [f"stop {name}" for name in dependents]
+    assert trail[count : count + 2] == ["stop db", "start db"]
+    assert sorted(trail[count + 2 :]) == [f"start {name}" for name in dependents]
 
     host.sermoctl("stop", "db")
-    assert active_states(host, "db", "db-needy", "db-part", "idle") == ["inactive"] * 4
+    assert active_states(host, "db", *dependents, "idle") == ["inactive"] * (count + 2)
 
 
+@pytest.mark.systemd_only
 def test_a_socket_may_start_the_unit_again_and_a_stop_names_it(host):
     sockets = {"busy": 7100, "quiet": 7101}
     for name, port in sockets.items():
@@ -182,10 +190,11 @@ def test_a_socket_may_start_the_unit_again_and_a_stop_names_it(host):
     host.wait_for_state("busy", "monitored")
 
 
+@pytest.mark.systemd_only
 def test_a_unit_with_a_pending_job_is_blocked_and_keeps_the_job(host):
     add_units(host, app={}, slow={**tied("Requires", "app"), "ExecStop": stall("stop")})
     supervise(host, app={}, native={"service": "app", "restart_policy": {"mode": "native"}})
-    host.systemctl("stop", "--no-block", "app")
+    host.init.stop("app", wait=False)
     host.wait_for_flag("stop-reached")
     job = host.unit_property("app", "Job")
     assert job
@@ -199,6 +208,7 @@ def test_a_unit_with_a_pending_job_is_blocked_and_keeps_the_job(host):
     host.wait_for_event(service="app", action="external-stop")
 
 
+@pytest.mark.systemd_only
 def test_an_unmet_condition_fails_the_start_and_the_result_says_what_is_left_stopped(host):
     host.set_flag("allowed")
     condition = {"ConditionPathExists": f"{SCRATCH}/allowed"}
@@ -213,6 +223,7 @@ def test_an_unmet_condition_fails_the_start_and_the_result_says_what_is_left_sto
     assert host.events(action="external-stop") == []
 
 
+@pytest.mark.systemd_only
 def test_a_restart_outlasts_a_reexec_of_systemd_and_sends_no_job_twice(host):
     add_units(host, app={"ExecStop": stall("stop")})
     supervise(host, app=kept_up())
@@ -227,14 +238,14 @@ def test_a_restart_outlasts_a_reexec_of_systemd_and_sends_no_job_twice(host):
     assert take_trail(host) == ["stop app", "start app"]
     assert host.events(action="external-stop") == []
 
-    host.systemctl("stop", "app")
+    host.init.stop("app")
     host.wait_for_event(service="app", action="external-stop")
 
 
 def test_a_native_restart_has_no_stop_phase_and_no_fallback(host):
     leaves_child = {"KillMode": "process", "ExecStart": "/bin/sh -c 'sleep 9999 & exec sleep infinity'"}
     add_units(host, app={**leaves_child, "ExecStartPre": f"/bin/sh -c '! rm {SCRATCH}/broken'"}, helper={})
-    supervise(host, app={"restart_policy": {"mode": "native"}, "also_service": {"systemd": ["helper"]}})
+    supervise(host, app={"restart_policy": {"mode": "native"}, "also_service": on_either_init("helper")})
     pid = host.main_pid("app")
 
     host.sermoctl("restart", "app")
@@ -248,23 +259,22 @@ def test_a_native_restart_has_no_stop_phase_and_no_fallback(host):
 
 def test_also_service_units_start_first_and_stop_last(host):
     add_units(host, app={}, one={"ExecStartPre": f"test ! -e {SCRATCH}/broken"}, two={})
-    supervise(host, app={"also_service": {"systemd": ["one", "two"]}})
+    supervise(host, app={"also_service": on_either_init("one", "two")})
 
     host.sermoctl("restart", "app")
     assert take_trail(host) == ["stop app", "stop two", "stop one", "start one", "start two", "start app"]
 
-    host.write("/etc/systemd/system/two.service.d/stay.conf", "[Unit]\nRefuseManualStop=yes\n")
-    host.systemctl("daemon-reload")
-    assert "two.service" in host.sermoctl("stop", "app").stdout
+    add_units(host, start=False, two={"RefuseManualStop": "yes"})
+    assert host.init.full_name("two") in host.sermoctl("stop", "app").stdout
     assert take_trail(host) == ["stop app", "stop one"]
 
     host.set_flag("broken")
-    assert "one.service" in host.sermoctl_json("start", "app", status=2)["message"]
+    assert host.init.full_name("one") in host.sermoctl_json("start", "app", status=2)["message"]
     assert active_states(host, "app") == ["inactive"]
 
 
 def test_a_launcher_is_followed_to_its_child_whose_death_is_noticed_at_once(host):
-    # systemd calls these active whatever becomes of the child, and the next regular cycle is an hour away.
+    # These count as active whatever becomes of the child, and the next regular cycle is an hour away.
     launcher = {"Type": "oneshot", "RemainAfterExit": "yes"}
     numbers = {"selected": 1001, "plain": 1002}
     host.run("cp", "/bin/sleep", "/opt/server")
