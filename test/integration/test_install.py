@@ -6,6 +6,8 @@ import pytest
 
 from harness import CHECKOUT
 
+pytestmark = pytest.mark.systemd_only
+
 
 def assert_system_is_prepared(host):
     modes = host.run("stat", "-c", "%a %U", "/run/sermo", "/var/lib/sermo", "/etc/sermo/services").stdout
