@@ -1,5 +1,6 @@
 #include "ctl/failure.h"
 
+#include "base/host-init.h"
 #include "base/io.h"
 #include "base/text.h"
 #include "build-info.h"
@@ -66,6 +67,11 @@ static int report_denial(const Client *client) {
 	return EXIT_DENIED;
 }
 
+/* Another host is taken to run systemd, as most do. */
+static bool is_under_openrc(const Client *client) {
+	return !invocation_remote(client->invocation) && streq(host_init_name(), "openrc");
+}
+
 static int report_unreachable(const Client *client) {
 	const char *remote = invocation_remote(client->invocation);
 
@@ -73,7 +79,11 @@ static int report_unreachable(const Client *client) {
 		return fail(EXIT_ERROR, "cannot reach %s: %s", remote, client->failure);
 
 	fail(EXIT_ERROR, "cannot reach sermod%s%s: %s", remote ? " on " : "", remote ?: "", client->failure);
-	hint("'sermoctl config validate' and 'systemctl status sermod' may say why it is not running");
+	if (is_under_openrc(client))
+		hint("start it with 'rc-service sermod start'; under OpenRC, a call does not");
+	else
+		hint("'sermoctl config validate' and 'systemctl status sermod' may say why it is not "
+		     "running");
 	return EXIT_ERROR;
 }
 
@@ -83,11 +93,13 @@ int report_failure(Client *client, int code) {
 		return report_unreachable(client);
 	case -ETIMEDOUT:
 		fail(EXIT_ERROR, "sermod gave %s", client->failure);
-		hint("allow it more time with --timeout, or see 'systemctl status sermod'");
+		hint("allow it more time with --timeout, or see '%s'",
+		     is_under_openrc(client) ? "rc-service sermod status" : "systemctl status sermod");
 		return EXIT_ERROR;
 	case -ECONNRESET:
 		fail(EXIT_ERROR, "lost the connection to sermod");
-		hint("try again; 'journalctl -u sermod' shows whether it was restarted");
+		hint("try again; %s shows whether it was restarted",
+		     is_under_openrc(client) ? "the system log" : "'journalctl -u sermod'");
 		return EXIT_ERROR;
 	case -EACCES:
 		return report_denial(client);
