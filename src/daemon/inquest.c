@@ -194,6 +194,13 @@ static bool explains_stop(const Intent *intent, const UnitHistory *history) {
 	return means_to_stop(intent) && history->stopping_at < intent->since + SOON;
 }
 
+/* OpenRC's history is a guess, which would find the same stop anew at every start of the daemon. */
+static bool is_accounted_for(const Service *service, const UnitHistory *history) {
+	return history->stopped_at <= MAX(service->record.accounted_until, 0) ||
+	       (site_runs(&service->manager->site, "openrc") &&
+		(service_is_stopped_by_hand(service) || service->record.awaited_unit));
+}
+
 static void on_history(JobResult *job, void *userdata) {
 	Inquest *inquest = userdata;
 	Service *service = inquest->service;
@@ -218,8 +225,7 @@ static void on_history(JobResult *job, void *userdata) {
 
 	if (intent->action != ACTION_NONE && history.started_at > intent->since && !service->task)
 		intent->started = true;
-	if (history.stopped_at <= MAX(service->record.accounted_until, 0) ||
-	    explains_stop(intent, &history)) {
+	if (is_accounted_for(service, &history) || explains_stop(intent, &history)) {
 		close_inquest(inquest, false);
 		return;
 	}

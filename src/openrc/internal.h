@@ -9,7 +9,7 @@ typedef struct Openrc {
 	Backend backend;
 	Trails *trails;
 	Deptree deptree;
-	List commands;
+	List launches;
 } Openrc;
 
 static inline Openrc *openrc_of(Backend *backend) {

@@ -2,8 +2,8 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
-#include "openrc/command.h"
 #include "openrc/internal.h"
+#include "openrc/launch.h"
 
 #define DAEMON_POLL (20 * MSEC)
 
@@ -107,7 +107,7 @@ static char *describe_failure(int status, const char *output) {
 	return buffer_take(&text);
 }
 
-static void on_command_done(int status, const char *output, void *userdata) {
+static void on_script_done(int status, const char *output, void *userdata) {
 	Job *job = userdata;
 	Trail *trail = job->trail;
 
@@ -140,17 +140,17 @@ static const char *correction(JobVerb verb, const Reading *reading) {
 	return NULL;
 }
 
-static void launch(Job *job) {
+static void begin(Job *job) {
 	AUTO(reading_clear) Reading reading = openrc_read_now(job->openrc, job->trail);
 	const char *const actions[] = { correction(job->verb, &reading), plans[job->verb].actions[0],
 					plans[job->verb].actions[1], NULL };
-	const CommandRequest request = {
+	const LaunchRequest request = {
 		.unit = job->trail->unit,
 		.directory = reading.script.directory,
 		.actions = actions[0] ? actions : actions + 1,
 		.ignores_dependencies = plans[job->verb].ignores_dependencies,
 		.keeps_output = true,
-		.done = on_command_done,
+		.done = on_script_done,
 		.userdata = job,
 	};
 	Error error;
@@ -158,7 +158,7 @@ static void launch(Job *job) {
 	/* A zap makes OpenRC forget whatever runs, so it is only for a service that is down now. */
 	if (job->verb == JOB_RESET && (!unit_is_down(&reading.unit) || reading.unit.has_job))
 		return;
-	if (command_launch(&job->openrc->commands, &request, &error) < 0) {
+	if (launch_script(&job->openrc->launches, &request, &error) < 0) {
 		job->failure = xstrdup(error.message);
 		return;
 	}
@@ -182,7 +182,7 @@ Pending *openrc_run_job(Backend *backend, const char *unit, JobVerb verb, JobEnd
 		.done = done,
 		.userdata = userdata,
 	};
-	launch(job);
+	begin(job);
 	if (!job->is_running)
 		timer_set(job->timer, 0);
 	return &job->pending;

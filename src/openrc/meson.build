@@ -1,9 +1,9 @@
 uses = [backend, process]
 sources = files(
-  'command.c',
   'daemon.c',
   'deptree.c',
   'job.c',
+  'launch.c',
   'layout.c',
   'openrc.c',
   'query.c',

@@ -3,8 +3,9 @@
 #include <limits.h>
 
 #include "base/text.h"
-#include "openrc/command.h"
 #include "openrc/internal.h"
+#include "openrc/launch.h"
+#include "process/command.h"
 
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
@@ -28,8 +29,27 @@ static int inspector_open(Inspector **ret, Error *error) {
 static void inspector_close(Inspector *inspector) {
 }
 
+static Verdict ask_script(const char *unit, const Script *script) {
+	AUTO(command_result_clear) CommandResult result = {};
+	AUTO(strings_clear) Strings argv = {};
+
+	strings_take(&argv, xformat("%s/%s", script->directory, unit));
+	strings_add(&argv, "status");
+	const Command command = { .argv = &argv, .deadline = clock_now() + SCRIPT_STATUS_TIMEOUT };
+	if (command_run(&command, &result, NULL) < 0 || result.end != COMMAND_EXITED)
+		return VERDICT_NONE;
+	return script_verdict(script, result.code);
+}
+
 static int inspect(Inspector *inspector, const char *unit, UnitState *ret, Error *error) {
-	*ret = state_read(unit, &(Trail){}).unit;
+	AUTO(reading_clear) Reading reading = state_read(unit, &(Trail){});
+
+	if (reading.wants_verdict && script_may_be_asked()) {
+		const Trail trail = { .run.verdict = ask_script(unit, &reading.script) };
+		reading_clear(&reading);
+		reading = state_read(unit, &trail);
+	}
+	*ret = MOVE(reading.unit);
 	return 0;
 }
 
@@ -49,7 +69,7 @@ static Backend *open_backend(void) {
 static void close_backend(Backend *backend) {
 	Openrc *openrc = openrc_of(backend);
 
-	commands_clear(&openrc->commands);
+	launches_clear(&openrc->launches);
 	trails_free(openrc->trails);
 	deptree_clear(&openrc->deptree);
 	free(openrc);

@@ -1,19 +1,9 @@
 /* A service's state, read once. */
 
-#include <unistd.h>
-
-#include "openrc/command.h"
 #include "openrc/internal.h"
+#include "openrc/launch.h"
 
-#define STATUS_TIMEOUT (5 * SECOND)
 #define READ_TRIES 5
-
-enum {
-	LSB_STATUS_DEAD_WITH_PIDFILE = 1,
-	LSB_STATUS_DEAD_WITH_LOCK = 2,
-	LSB_STATUS_STOPPED = 3,
-	OPENRC_STATUS_CRASHED = 32,
-};
 
 typedef struct Query {
 	Pending pending;
@@ -70,21 +60,6 @@ static void answer(Query *query, Reading *reading) {
 		asked.done(&reading->unit, asked.userdata);
 }
 
-static Verdict verdict_of(const Script *script, int status) {
-	switch (status) {
-	case 0:
-		return VERDICT_RUNNING;
-	case LSB_STATUS_STOPPED:
-		return script->is_lsb ? VERDICT_STOPPED : VERDICT_DEAD;
-	case LSB_STATUS_DEAD_WITH_PIDFILE:
-	case LSB_STATUS_DEAD_WITH_LOCK:
-	case OPENRC_STATUS_CRASHED:
-		return VERDICT_DEAD;
-	default:
-		return VERDICT_NONE;
-	}
-}
-
 static void accept_verdict(Openrc *openrc, Trail *trail, Verdict verdict) {
 	Run *run = &trail->run;
 
@@ -115,7 +90,7 @@ static void on_status(int status, const char *output, void *userdata) {
 		timer_set(query->begin, 0);
 		return;
 	}
-	accept_verdict(query->openrc, trail, verdict_of(&trail->script, status));
+	accept_verdict(query->openrc, trail, script_verdict(&trail->script, status));
 
 	AUTO(reading_clear) Reading reading = openrc_read_now(query->openrc, trail);
 	answer(query, &reading);
@@ -124,19 +99,18 @@ static void on_status(int status, const char *output, void *userdata) {
 static void begin(void *userdata) {
 	Query *query = userdata;
 	AUTO(reading_clear) Reading reading = openrc_read_now(query->openrc, query->trail);
-	const CommandRequest request = {
+	const LaunchRequest request = {
 		.unit = query->trail->unit,
 		.directory = reading.script.directory,
 		.actions = (const char *const[]){ "status", NULL },
-		.timeout = STATUS_TIMEOUT,
+		.timeout = SCRIPT_STATUS_TIMEOUT,
 		.done = on_status,
 		.userdata = query,
 	};
 
 	query->n_events = query->trail->n_events;
-	/* Scripts refuse other users with the status that means "dead". */
-	query->is_asking = reading.wants_verdict && geteuid() == 0 && query->n_tries++ < READ_TRIES &&
-			   command_launch(&query->openrc->commands, &request, NULL) >= 0;
+	query->is_asking = reading.wants_verdict && script_may_be_asked() && query->n_tries++ < READ_TRIES &&
+			   launch_script(&query->openrc->launches, &request, NULL) >= 0;
 	if (query->is_asking)
 		query->trail->n_own_readers++;
 	else

@@ -1,6 +1,7 @@
 #include "openrc/script.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/io.h"
 #include "base/text.h"
@@ -8,6 +9,13 @@
 
 #define SCRIPT_SIZE_MAX ((size_t)256 * 1024)
 #define BLANKS " \t"
+
+enum {
+	LSB_STATUS_DEAD_WITH_PIDFILE = 1,
+	LSB_STATUS_DEAD_WITH_LOCK = 2,
+	LSB_STATUS_STOPPED = 3,
+	OPENRC_STATUS_CRASHED = 32,
+};
 
 /* "reload() {", in a script for openrc-run. */
 static bool is_function(const char *line, const char *action) {
@@ -58,4 +66,23 @@ Script script_read(const char *unit, const Script *known) {
 		return script;
 	}
 	return (Script){};
+}
+
+bool script_may_be_asked(void) {
+	return geteuid() == 0;
+}
+
+Verdict script_verdict(const Script *script, int status) {
+	switch (status) {
+	case 0:
+		return VERDICT_RUNNING;
+	case LSB_STATUS_STOPPED:
+		return script->is_lsb ? VERDICT_STOPPED : VERDICT_DEAD;
+	case LSB_STATUS_DEAD_WITH_PIDFILE:
+	case LSB_STATUS_DEAD_WITH_LOCK:
+	case OPENRC_STATUS_CRASHED:
+		return VERDICT_DEAD;
+	default:
+		return VERDICT_NONE;
+	}
 }

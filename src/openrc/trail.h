@@ -20,14 +20,6 @@ typedef enum Act {
 	ACT_START, /* and it has not succeeded so far */
 } Act;
 
-/* The answer of the script's `status`. */
-typedef enum Verdict {
-	VERDICT_NONE,
-	VERDICT_RUNNING,
-	VERDICT_DEAD,
-	VERDICT_STOPPED, /* it has left no pidfile behind */
-} Verdict;
-
 /* What is known of the current start of a service. */
 typedef struct Run {
 	Daemon daemon;

@@ -11,6 +11,7 @@ foreach folder : [
   'config',
   'process',
   'worker',
+  'openrc',
   'check',
   'rule',
   'model',
@@ -18,6 +19,9 @@ foreach folder : [
   'operation',
   'ctl',
 ]
+  if folder == 'openrc' and not get_option('openrc')
+    continue
+  endif
   runs = []
   subdir(folder)
   test(

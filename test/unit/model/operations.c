@@ -38,6 +38,7 @@ Test(safety, a_dangerous_setting_is_refused) {
 		{ "stop_policy: {force_kill: maybe}", "true, false or auto" },
 		{ "reap: {}", "'kill_only_if' is required" },
 		{ "reload: {signal: TERM}", "needs a selector" },
+		{ STRICT "service: {openrc: [web]}\nreload: {signal: HUP}", "needs 'pidfile'" },
 		{ "reload: {signal: KILL}", "expected one of HUP" },
 		{ "stop_policy: {clean_on_stop: ['/var/lib/db/*']}", "only beneath /run" },
 		{ "stop_policy: {clean_on_stop: [{path: /var/lib/db, recursive: true}]}",

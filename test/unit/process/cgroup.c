@@ -1,5 +1,6 @@
 #include "process/cgroup.h"
 
+#include "base/text.h"
 #include "process/proc.h"
 #include "support.h"
 
@@ -27,6 +28,8 @@ Test(cgroup, a_process_is_placed_in_any_layout) {
 		{ "0::/a:b.service (deleted)\n", "/a:b.service" },
 		{ "2:cpu:/other\n1:name=systemd:/a.service\n0::/\n", "/a.service" },
 		{ "2:cpu:/other\n", "/" },
+		{ "1:name=openrc:/a\n0::/\n", "/openrc/a" },
+		{ "1:name=openrc:/a\n0::/openrc.a\n", "/openrc.a" },
 	};
 
 	proc_set_root(test_path("proc"));
@@ -35,6 +38,21 @@ Test(cgroup, a_process_is_placed_in_any_layout) {
 		test_write("proc/10/cgroup", rows[i][0]);
 		cr_assert_eq(cgroup_of_process(10, &cgroup), 0);
 		cr_expect_str_eq(cgroup, rows[i][1]);
+	}
+}
+
+Test(cgroup, an_openrc_service_is_found_under_any_of_its_names) {
+	static const char *const rows[][2] = {
+		{ "a", "/openrc.a" }, { "b", "/b" }, { "c", "/openrc/c" }, { "d" }, { "docker" }
+	};
+
+	cgroup_set_root(test_path("cgroup"));
+	test_write("cgroup/docker/cgroup.procs", "");
+	for (size_t i = 0; i < COUNT(rows); i++) {
+		if (rows[i][1])
+			test_write(FORMAT("cgroup%s/cgroup.procs", rows[i][1]), "");
+		AUTO_FREE char *cgroup = cgroup_of_openrc_service(rows[i][0]);
+		cr_expect(streq(cgroup, rows[i][1]), "%s", rows[i][0]);
 	}
 }
 

@@ -358,6 +358,26 @@ Test(discover, a_session_is_foreign_only_under_systemd) {
 	expect_members("systemd", find(discovery), "");
 }
 
+Test(discover, the_supervisor_and_other_openrc_services_are_foreign) {
+	const Discovery discovery = { .identity = simulate_identity(STRICT, NULL),
+				      .main_pid = 11,
+				      .cgroup = "/web",
+				      .openrc_service = "web" };
+
+	cgroup_set_script_directory(test_path("init.d"));
+	test_write("init.d/db", "");
+	SIMULATE(.pid = 10, .exe = "/sbin/supervise-daemon", .cgroup = "/web");
+	SIMULATE(.pid = 11, .ppid = 10, .exe = WEB, .uid = 100, .cgroup = "/web");
+	SIMULATE(.pid = 12, .exe = WEB, .uid = 100, .cgroup = "/db");
+	SIMULATE(.pid = 13, .exe = WEB, .uid = 100, .cgroup = "/openrc/db");
+	SIMULATE(.pid = 14, .exe = "/fake/db");
+	simulate_file(14, "environ", "RC_SVCNAME=db");
+	SIMULATE(.pid = 15, .ppid = 14, .exe = WEB, .uid = 100);
+	SIMULATE(.pid = 16, .exe = WEB, .uid = 100, .cgroup = "/c1");
+	simulate_file(16, "environ", "RC_SVCNAME=web");
+	expect_members("openrc", find(discovery), "11* 16");
+}
+
 Test(discover, each_field_of_a_selector_narrows) {
 	SIMULATE(.pid = 10, .exe = WEB, .uid = 100, .gid = 50, .arguments = "web -c a.conf",
 		 .cwd = "/fake/a/x");

@@ -1,4 +1,4 @@
-#include "openrc/command.h"
+#include "openrc/launch.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -28,16 +28,16 @@ typedef struct Child {
 	int status;
 } Child;
 
-typedef struct Command {
+typedef struct Launch {
 	Link link;
 	Child main;
 	Child collector;
 	int output_fd;
 	Timer *timer;
 	usec_t deadline; /* of the process, then of its output; or 0 */
-	CommandFn done;
+	LaunchFn done;
 	void *userdata;
-} Command;
+} Launch;
 
 static void child_clear(Child *child) {
 	child->pid = 0;
@@ -45,13 +45,13 @@ static void child_clear(Child *child) {
 	fd_close(&child->pidfd);
 }
 
-static void command_free(Command *command) {
-	list_remove(&command->link);
-	child_clear(&command->main);
-	child_clear(&command->collector);
-	fd_close(&command->output_fd);
-	timer_free(command->timer);
-	free(command);
+static void launch_free(Launch *launch) {
+	list_remove(&launch->link);
+	child_clear(&launch->main);
+	child_clear(&launch->collector);
+	fd_close(&launch->output_fd);
+	timer_free(launch->timer);
+	free(launch);
 }
 
 /* Returns whether it has just ended. */
@@ -74,14 +74,14 @@ static void kill_group(pid_t leader) {
 			       SIGKILL, NULL);
 }
 
-static void report(Command *command) {
+static void report(Launch *launch) {
 	char output[OUTPUT_SIZE_MAX + 1] = "";
 
-	if (command->output_fd >= 0 && pread(command->output_fd, output, OUTPUT_SIZE_MAX, 0) < 0)
+	if (launch->output_fd >= 0 && pread(launch->output_fd, output, OUTPUT_SIZE_MAX, 0) < 0)
 		output[0] = '\0';
-	fd_close(&command->output_fd);
-	if (command->done)
-		MOVE(command->done)(command->main.status, output, command->userdata);
+	fd_close(&launch->output_fd);
+	if (launch->done)
+		MOVE(launch->done)(launch->main.status, output, launch->userdata);
 }
 
 static bool needs_polling(const Child *child) {
@@ -89,28 +89,28 @@ static bool needs_polling(const Child *child) {
 }
 
 static void advance(void *userdata) {
-	Command *command = userdata;
+	Launch *launch = userdata;
 
-	reap(&command->collector);
-	if (reap(&command->main))
-		command->deadline = command->main.status == 0 ? 0 : clock_now() + OUTPUT_PATIENCE;
-	if (command->deadline && clock_now() >= command->deadline) {
-		command->deadline = 0;
-		if (command->main.pid)
-			kill_group(command->main.pid);
+	reap(&launch->collector);
+	if (reap(&launch->main))
+		launch->deadline = launch->main.status == 0 ? 0 : clock_now() + OUTPUT_PATIENCE;
+	if (launch->deadline && clock_now() >= launch->deadline) {
+		launch->deadline = 0;
+		if (launch->main.pid)
+			kill_group(launch->main.pid);
 	}
-	if (!command->main.pid && !(command->deadline && command->collector.pid))
-		report(command);
+	if (!launch->main.pid && !(launch->deadline && launch->collector.pid))
+		report(launch);
 
-	if (!command->main.pid && !command->collector.pid)
-		command_free(command);
-	else if (needs_polling(&command->main) || needs_polling(&command->collector))
-		timer_set(command->timer, clock_now() + POLL_INTERVAL);
-	else if (command->deadline)
-		timer_set(command->timer, command->deadline);
+	if (!launch->main.pid && !launch->collector.pid)
+		launch_free(launch);
+	else if (needs_polling(&launch->main) || needs_polling(&launch->collector))
+		timer_set(launch->timer, clock_now() + POLL_INTERVAL);
+	else if (launch->deadline)
+		timer_set(launch->timer, launch->deadline);
 }
 
-static int start_child(Command *command, Child *child, const Strings *argv, const int fds[3], Error *error) {
+static int start_child(Launch *launch, Child *child, const Strings *argv, const int fds[3], Error *error) {
 	AUTO(strings_clear) Strings environment = {};
 	AUTO(strings_clear) Strings exits = cgroup_exits_from_openrc_service();
 
@@ -130,7 +130,7 @@ static int start_child(Command *command, Child *child, const Strings *argv, cons
 
 	child->pidfd = pidfd_acquire(child->pid);
 	if (child->pidfd >= 0)
-		reader_new(child->pidfd, advance, command, &child->reader);
+		reader_new(child->pidfd, advance, launch, &child->reader);
 	return 0;
 }
 
@@ -139,12 +139,12 @@ static int start_child(Command *command, Child *child, const Strings *argv, cons
  * SIGPIPE; a file would grow without limit. So `tail` reads it, for as long as anyone can write.
  * Returns the end to write to, or -1, and the output is then discarded.
  */
-static int start_collector(Command *command) {
+static int start_collector(Launch *launch) {
 	AUTO(strings_clear) Strings argv = {};
 	int ends[2];
 
-	command->output_fd = memfd_create("openrc-run", MFD_CLOEXEC);
-	if (command->output_fd < 0 || pipe2(ends, O_CLOEXEC) < 0)
+	launch->output_fd = memfd_create("openrc-run", MFD_CLOEXEC);
+	if (launch->output_fd < 0 || pipe2(ends, O_CLOEXEC) < 0)
 		return -1;
 	AUTO_CLOSE int reader = ends[0];
 	AUTO_CLOSE int writer = ends[1];
@@ -152,24 +152,24 @@ static int start_collector(Command *command) {
 	strings_add(&argv, "tail");
 	strings_add(&argv, "-c");
 	strings_add(&argv, TEXT_OF(OUTPUT_SIZE_MAX));
-	if (start_child(command, &command->collector, &argv, (int[]){ reader, command->output_fd, -1 },
-			NULL) < 0)
+	if (start_child(launch, &launch->collector, &argv, (int[]){ reader, launch->output_fd, -1 }, NULL) <
+	    0)
 		return -1;
 	return fd_move(&writer);
 }
 
-int command_launch(List *commands, const CommandRequest *request, Error *error) {
+int launch_script(List *launches, const LaunchRequest *request, Error *error) {
 	AUTO(strings_clear) Strings argv = {};
-	Command *command = NEW(Command);
+	Launch *launch = NEW(Launch);
 
-	*command = (Command){
+	*launch = (Launch){
 		.main.pidfd = -1,
 		.collector.pidfd = -1,
 		.output_fd = -1,
-		.timer = timer_new(advance, command),
+		.timer = timer_new(advance, launch),
 	};
-	list_append(commands, &command->link);
-	timer_set(command->timer, 0);
+	list_append(launches, &launch->link);
+	timer_set(launch->timer, 0);
 
 	strings_add(&argv, "openrc-run");
 	strings_take(&argv, xformat("%s/%s", request->directory ?: SCRIPT_DIR, request->unit));
@@ -178,20 +178,20 @@ int command_launch(List *commands, const CommandRequest *request, Error *error) 
 	for (const char *const *action = request->actions; *action; action++)
 		strings_add(&argv, *action);
 
-	AUTO_CLOSE int output = request->keeps_output ? start_collector(command) : -1;
-	int r = start_child(command, &command->main, &argv, (int[]){ -1, output, output }, error);
+	AUTO_CLOSE int output = request->keeps_output ? start_collector(launch) : -1;
+	int r = start_child(launch, &launch->main, &argv, (int[]){ -1, output, output }, error);
 	if (r < 0)
 		return r;
-	command->deadline = request->timeout ? clock_now() + request->timeout : 0;
-	command->done = request->done;
-	command->userdata = request->userdata;
+	launch->deadline = request->timeout ? clock_now() + request->timeout : 0;
+	launch->done = request->done;
+	launch->userdata = request->userdata;
 	return 0;
 }
 
-void commands_clear(List *commands) {
-	LIST_FOR_EACH (Command, command, *commands) {
-		command->main.status = -1;
-		report(command);
-		command_free(command);
+void launches_clear(List *launches) {
+	LIST_FOR_EACH (Launch, launch, *launches) {
+		launch->main.status = -1;
+		report(launch);
+		launch_free(launch);
 	}
 }

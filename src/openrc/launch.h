@@ -13,20 +13,20 @@
 #include "base/list.h"
 
 /* `status` is the exit status, or -1 after a signal. `output` is the end of what a failed one wrote. */
-typedef void (*CommandFn)(int status, const char *output, void *userdata);
+typedef void (*LaunchFn)(int status, const char *output, void *userdata);
 
-typedef struct CommandRequest {
+typedef struct LaunchRequest {
 	const char *unit;
 	const char *directory;      /* of its script */
 	const char *const *actions; /* NULL-terminated */
 	bool ignores_dependencies;
 	bool keeps_output;
 	usec_t timeout; /* after which it is killed; 0 for a job, which never is */
-	CommandFn done;
+	LaunchFn done;
 	void *userdata;
-} CommandRequest;
+} LaunchRequest;
 
-/* It stays in `commands` until its processes are reaped. It cannot be cancelled, and always calls back. */
-int command_launch(List *commands, const CommandRequest *request, Error *error);
+/* It stays in `launches` until its processes are reaped. It cannot be cancelled, and always calls back. */
+int launch_script(List *launches, const LaunchRequest *request, Error *error);
 /* Calls back as if they had been killed, but leaves the processes running. */
-void commands_clear(List *commands);
+void launches_clear(List *launches);
