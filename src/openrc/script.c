@@ -58,8 +58,10 @@ Script script_read(const char *unit, const Script *known) {
 		if (stat(path, &status) < 0 || !S_ISREG(status.st_mode) || !(status.st_mode & S_IXUSR))
 			continue;
 		Script script = { directories[i],
-				  status.st_ctim.tv_sec * SECOND + status.st_ctim.tv_nsec / 1000 };
-		if (script.directory == known->directory && script.changed_at == known->changed_at)
+				  status.st_ctim.tv_sec * SECOND + status.st_ctim.tv_nsec / 1000,
+				  status.st_size };
+		if (script.directory == known->directory && script.changed_at == known->changed_at &&
+		    script.size == known->size)
 			return *known;
 		read_file(path, SCRIPT_SIZE_MAX, &text);
 		parse(text.data, &script);

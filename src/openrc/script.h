@@ -10,6 +10,7 @@
 typedef struct Script {
 	const char *directory; /* NULL if there is no such script */
 	usec_t changed_at;
+	int64_t size;
 	bool is_lsb; /* a plain shell script, which Debian's OpenRC runs beside its own kind */
 	bool can_reload;
 	bool has_status; /* its own, which looks for the process; OpenRC's only repeats the mark */

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "process/cgroup.h"
 #include "simulated.h"
 
 #define WEB "/fake/web"
