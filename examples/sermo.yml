@@ -8,7 +8,7 @@
 ## After an edit, run `sermoctl config validate`, then `sermoctl daemon reload`.
 
 #engine:
-#  ## The init system: auto or systemd.
+#  ## The init system: auto, systemd or openrc.
 #  backend: auto
 #  ## Time between two rounds of a service's checks. A service can set its own `interval`.
 #  interval: 30s
