@@ -65,12 +65,8 @@ static bool has_empty_cgroup(const UnitState *state) {
 }
 
 static Life life_by_verdict(Reading *reading) {
-	Run *run = &reading->run;
+	const Run *run = &reading->run;
 
-	if (run->witness.pid && !handle_is_live(run->witness)) {
-		run->witness = (ProcessHandle){};
-		run->verdict = run->verdict == VERDICT_RUNNING ? VERDICT_NONE : run->verdict;
-	}
 	reading->wants_verdict =
 		!reading->unit.has_job && (run->verdict != VERDICT_RUNNING || !run->witness.pid);
 	if (run->verdict == VERDICT_NONE)
@@ -187,6 +183,15 @@ static void judge(const Marks *marks, const Trail *trail, Reading *reading) {
 			MAX(state->stopping_at, trail->act == ACT_STOP ? trail->commanded_at : LONG_AGO);
 }
 
+static void forget_the_dead(Run *run, Act act) {
+	if (run->runner.pid && !handle_is_live(run->runner))
+		*run = (Run){ .launched_at = act == ACT_START ? clock_now() : 0 };
+	if (run->witness.pid && !handle_is_live(run->witness)) {
+		run->witness = (ProcessHandle){};
+		run->verdict = run->verdict == VERDICT_RUNNING ? VERDICT_NONE : run->verdict;
+	}
+}
+
 Reading state_read(const char *unit, const Trail *trail) {
 	const Marks marks = read_marks(unit);
 	Reading reading = { .script = script_read(unit, &trail->script),
@@ -195,8 +200,7 @@ Reading state_read(const char *unit, const Trail *trail) {
 	UnitState *state = &reading.unit;
 	Run *run = &reading.run;
 
-	if (run->runner.pid && !handle_is_live(run->runner))
-		*run = (Run){ .launched_at = trail->act == ACT_START ? clock_now() : 0 };
+	forget_the_dead(run, trail->act);
 	*state = (UnitState){
 		.answered = true,
 		.loaded = reading.script.directory,

@@ -211,6 +211,17 @@ Test(state, a_verdict_stands_while_its_witness_lives) {
 	cr_expect(reading.wants_verdict);
 }
 
+/* A watch holds each by a pidfd, which for a dead one would wake it without end. */
+Test(state, a_reading_names_no_dead_process) {
+	mark("started", A_WHILE);
+	trail.run = (Run){ .witness = { 10, 10 } };
+	expect_state("active");
+	cr_expect_eq(reading.run.witness.pid, 0);
+	trail.run = (Run){ .runner = { 11, 11 }, .daemon = { .main = { 12, 12 }, .supervisor = { 13, 13 } } };
+	expect_state("active");
+	cr_expect(!reading.run.runner.pid && !reading.run.daemon.supervisor.pid);
+}
+
 Test(state, a_script_can_reload_only_if_it_says_so) {
 	static const struct {
 		const char *text;
