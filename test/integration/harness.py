@@ -44,10 +44,13 @@ CONFINED = [
 _host_numbers = itertools.count(1)
 
 
+def bus_label(name):
+    """As sd_bus_path_encode() spells it."""
+    return re.sub(r"^[0-9]|[^A-Za-z0-9]", lambda match: f"_{ord(match[0]):02x}", name)
+
+
 def service_path(name):
-    """The object path of a service, as sd_bus_path_encode() spells it."""
-    label = re.sub(r"^[0-9]|[^A-Za-z0-9]", lambda match: f"_{ord(match[0]):02x}", name)
-    return f"{MANAGER_PATH}/service/{label}"
+    return f"{MANAGER_PATH}/service/{bus_label(name)}"
 
 
 def unwrap(value):

@@ -67,13 +67,10 @@ def start_lines(unit, settings):
     lines = [f"command={Path('/usr/bin', program)}", f"command_args={shlex.quote(arguments)}"]
     lines += [f"pidfile=/run/unit-{unit}.pid"]
     if settings.pop("Restart", "no") == "always":
-        delay = {"1h": 3600, "100ms": 0}[settings.pop("RestartSec", "100ms")]
-        return [
-            *lines,
-            "supervisor=supervise-daemon",
-            f"respawn_delay={delay}",
-            "respawn_max=0",
-        ], "default_stop"
+        # It counts in whole seconds.
+        delay = {"1h": 3600, "100ms": ""}[settings.pop("RestartSec", "100ms")]
+        lines += ["supervisor=supervise-daemon", f"respawn_delay={delay}", "respawn_max=0"]
+        return lines, "default_stop"
     # The default stop would miss a process that has executed another program.
     stop = "start-stop-daemon --stop --oknodo --quiet --retry 90 --remove-pidfile --pidfile $pidfile"
     return [*lines, "command_background=true"], stop
@@ -178,10 +175,11 @@ class Openrc(InitSystem):
         self.host.run("telinit", "0")
 
     def stop_bus(self):
-        self.stop("dbus")
+        # rc-service would run this LSB script without telling OpenRC.
+        self.host.run("openrc-run", "/etc/init.d/dbus", "stop")
 
     def start_bus(self):
-        self.start("dbus")
+        self.host.sh("openrc-run /etc/init.d/dbus start >/dev/null 2>&1")
 
     def tune_daemon(self, line):
         settings = self.host.file("/etc/conf.d/sermod")

@@ -16,6 +16,7 @@ from harness import (
     shell_check,
     wait_until,
 )
+from rig import only_if, stop_policy
 from stock import (
     CYCLES_PAST_ANY_WINDOW,
     add_stock,
@@ -94,7 +95,9 @@ def test_nobody_may_restart_only_what_a_polkit_rule_grants(host):
 
 
 def test_frozen_nginx_is_restarted_once_and_then_the_cooldown_holds(host):
-    supervise_stock(host, "nginx")
+    # systemd kills the frozen workers. The init script leaves them, and Sermo needs the authority.
+    policy = stop_policy(force_kill=True, **only_if("/usr/sbin/nginx", user="www-data"))
+    supervise_stock(host, "nginx", **({"stop_policy": policy} if host.init.name == "openrc" else {}))
     first_master = host.main_pid("nginx")
 
     cycles_before = host.runs("nginx")

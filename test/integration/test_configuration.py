@@ -75,7 +75,8 @@ def reload_by_sermoctl(host, valid):
 
 
 def reload_by_the_init_system(host, valid):
-    host.init.reload("sermod", status=0 if valid else 1)
+    refused = {"systemd": 1, "openrc": 78}[host.init.name]
+    host.init.reload("sermod", status=0 if valid else refused)
 
 
 @pytest.mark.parametrize(

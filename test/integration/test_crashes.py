@@ -14,6 +14,7 @@ import pytest
 from harness import (
     CHECKOUT,
     SCRATCH,
+    bus_label,
     flag_check,
     guard_rule,
     on_either_init,
@@ -45,15 +46,15 @@ BRIEF_STEPS = {
     "unit": ["step OBJECT unit running"],
     "operation": ["step OBJECT operation ok"],
     "locks": ["step OBJECT locks running"],
-    "processes": ["step OBJECT processes running", "call UNIT GetAll"],
-    "companions": ["step OBJECT processes ok", "call FRIEND GetAll"],
-    "dependents": ["step OBJECT processes ok", "call BOUND GetAll"],
-    "moment": ["step OBJECT processes ok", "call UNIT GetAll"],
+    "processes": ["step OBJECT processes running", "ask UNIT"],
+    "companions": ["step OBJECT processes ok", "ask FRIEND"],
+    "dependents": ["step OBJECT processes ok", "ask BOUND"],
+    "moment": ["step OBJECT processes ok", "ask UNIT"],
     "intent": ["step OBJECT processes ok", "store"],
-    "last-look": ["step OBJECT processes ok", "store", "call UNIT GetAll"],
+    "last-look": ["step OBJECT processes ok", "store", "ask UNIT"],
     "kill": ["step OBJECT kill running", "send KILL"],
     "clean": ["step OBJECT clean running"],
-    "reset": ["step OBJECT stop ok", "call systemd1 ResetFailedUnit"],
+    "reset": ["step OBJECT stop ok", "RESET"],
     "mandate": ["step OBJECT start running"],
     "started": ["step OBJECT start ok", "store"],
 }
@@ -144,6 +145,17 @@ def configure(rig, step, automatic, wait="200ms"):
         keys["rules"] = {**keys.get("rules", {}), "heal": restart_rule("well")}
         keys |= {"interval": "500ms", "policy": {"cooldown": "1h"}}
     rig.configure(step, **keys)
+
+
+def name_trap(host, point, step):
+    """Turns an entry of BRIEF_STEPS into the name that fixtures/traps.c has for it."""
+    on_systemd = host.init.name == "systemd"
+    if point == "RESET":
+        return "call systemd1 ResetFailedUnit" if on_systemd else "job"
+    if not point.startswith("ask "):
+        return point.replace("OBJECT", bus_label(step))
+    unit = {"ask UNIT": step, "ask BOUND": f"{step}-bound", "ask FRIEND": f"{step}-friend"}[point]
+    return f"call {bus_label(host.init.full_name(unit))} GetAll" if on_systemd else f"look {unit}"
 
 
 def begin_restart(rig, step, automatic):
@@ -271,10 +283,7 @@ def test_a_restart_survives_a_kill_of_sermod_in_each_brief_step(host, rig, autom
     pids = rig.start()
 
     for step, points in BRIEF_STEPS.items():
-        label = step.replace("-", "_2d")
-        names = {"OBJECT": label, "UNIT": f"{label}_2eservice", "BOUND": f"{label}_2dbound_2eservice"}
-        names["FRIEND"] = f"{label}_2dfriend_2eservice"
-        points = [" ".join(names.get(word, word) for word in point.split()) for point in points]
+        points = [name_trap(host, point, step) for point in points]
 
         rig.arm(points[0])
         begin_restart(rig, step, automatic)

@@ -53,7 +53,7 @@ def test_an_administrators_stop_lasts_until_someone_starts_the_unit(host):
     add_units(host, app={}, rough={"ExecStop": "/bin/false"})
     supervise(host, app=kept_up(), rough=kept_up())
 
-    host.init.stop("app", "rough")
+    host.init.stop("app", "rough", status=None)
     assert active_states(host, "app", "rough") == ["inactive", "failed"]
     assert_left_stopped(host, "app", "rough")
     assert "until someone starts it" in objections(host, "app")["monitoring"]

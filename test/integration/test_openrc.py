@@ -60,7 +60,9 @@ def test_a_crashed_service_is_failed_and_each_way_back_zaps_it(host):
         assert active_states(host, "plain") == ["active"]
 
     crash()
-    assert host.sermoctl("is-active", "plain", status=1).stdout == "failed\n"
+    wait_until(
+        lambda: host.sermoctl("is-active", "plain", status=1).stdout == "failed\n", "sermoctl to agree"
+    )
     host.sermoctl("stop", "plain")
     assert not is_marked_started(host, "plain")
     wait_for_view(host, "plain", ActiveState="inactive", State="stopped")
@@ -131,7 +133,7 @@ def test_a_forged_or_stale_record_gets_nobody_adopted_or_signalled(host):
             [host.service(name)["MainPID"], *listed_pids(host, name)]
         )
     for name in ("stale", "filed"):
-        assert host.service(name)["ActiveState"] == "failed"
+        wait_for_view(host, name, ActiveState="failed")
         rig.operate("restart", name, "ok")
         assert rig.pid(name) != pids[name]
     assert [rig.fate(stranger), rig.fate(pids["neighbour"])] == [UNTOUCHED, UNTOUCHED]

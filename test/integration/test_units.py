@@ -254,7 +254,9 @@ def test_a_native_restart_has_no_stop_phase_and_no_fallback(host):
 
     host.set_flag("broken")
     assert "left stopped" in host.sermoctl_json("restart", "app", status=2)["message"]
-    assert active_states(host, "app", "helper") == ["failed", "active"]
+    # OpenRC does not remember a start that failed.
+    down = {"systemd": "failed", "openrc": "inactive"}[host.init.name]
+    assert active_states(host, "app", "helper") == [down, "active"]
 
 
 def test_also_service_units_start_first_and_stop_last(host):
