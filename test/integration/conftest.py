@@ -51,9 +51,15 @@ def suits_its_platform(item):
     return "host" in item.fixturenames and not item.get_closest_marker("systemd_only")
 
 
+def place_in_the_run(item):
+    """A worker takes a run of neighbours at a time, so the long tests must be apart, and none at the end."""
+    anywhere = zlib.crc32(item.nodeid.encode())
+    is_long = item.get_closest_marker("slow") or item.get_closest_marker("host_packages")
+    return anywhere // 2 if is_long else anywhere
+
+
 def pytest_collection_modifyitems(items):
-    # A worker takes its tests in runs of neighbours, and the long ones must not all fall to one.
-    items[:] = sorted(filter(suits_its_platform, items), key=lambda item: zlib.crc32(item.nodeid.encode()))
+    items[:] = sorted(filter(suits_its_platform, items), key=place_in_the_run)
 
 
 @pytest.fixture

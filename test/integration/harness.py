@@ -33,7 +33,7 @@ SHELLS_AND_MAN = ("bash-completion", "fish", "man-db", "zsh")
 
 SANITIZER_REPORT = re.compile(r"(Address|Leak|UndefinedBehavior)Sanitizer|: runtime error: ")
 
-# What `testhost exec` does, less the cost of a shell script, since a run of the tests makes 50,000 calls.
+# What `testhost exec` does, less the cost of a shell script for each of the many calls.
 NAMESPACES = {"mount": "mnt", "uts": "uts", "ipc": "ipc", "net": "net", "pid": "pid", "cgroup": "cgroup"}
 CONFINED = [
     *["setpriv", "--bounding-set=-sys_time,-sys_module,-sys_rawio"],

@@ -94,6 +94,7 @@ def test_nobody_may_restart_only_what_a_polkit_rule_grants(host):
     assert_told_with_nginx(host, entry, result="ok", caller_uid="65534")
 
 
+@pytest.mark.slow
 def test_frozen_nginx_is_restarted_once_and_then_the_cooldown_holds(host):
     # systemd kills the frozen workers. The init script leaves them, and Sermo needs the authority.
     policy = stop_policy(force_kill=True, **only_if("/usr/sbin/nginx", user="www-data"))

@@ -274,6 +274,7 @@ def test_a_restart_survives_the_end_of_sermod_in_each_step_that_waits(host, rig,
     assert_consistent(rig, WAITING_STEPS, pids, automatic, cause)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("automatic", [False, True], ids=["manual", "automatic"])
 def test_a_restart_survives_a_kill_of_sermod_in_each_brief_step(host, rig, automatic):
     rig.preload_traps()

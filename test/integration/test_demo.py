@@ -8,6 +8,7 @@ import pytest
 from harness import CHECKOUT, SANITIZER_REPORT
 
 
+@pytest.mark.slow
 def test_the_demo_tells_its_story_on_systemd(stage):
     demo = subprocess.run(
         [CHECKOUT / "tools/demo"],

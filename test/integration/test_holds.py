@@ -4,6 +4,8 @@ import re
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from fleet import (
     active_states,
     add_units,
@@ -177,6 +179,7 @@ def test_a_unit_that_is_activating_is_not_restarted_though_its_checks_fail(host)
     wait_for_restart(host, "app")
 
 
+@pytest.mark.slow
 def test_a_shutdown_brings_no_start_no_alert_and_spends_no_budget(host):
     names = [f"app{number}" for number in range(20)]
     # Stops go in reverse, so sermod sees all twenty go, and lives on for as long as `last` stalls.
