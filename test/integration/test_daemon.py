@@ -90,6 +90,9 @@ def test_stopping_and_restarting_the_daemon_leaves_units_alone(host):
 def test_the_daemon_stops_promptly_despite_a_stuck_check(host):
     stuck = shell_check(f"touch {SCRATCH}/stuck; kill -STOP $PPID; sleep 9999", timeout="1h")
     host.add_app(checks={"stuck": stuck})
+    if host.init.name == "openrc":
+        # Unlike systemd, it must be told to end what a daemon leaves behind.
+        host.init.tune_daemon("rc_cgroup_cleanup=yes")
     host.init.start("sermod")
     host.wait_for_flag("stuck")
 

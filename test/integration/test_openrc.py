@@ -5,7 +5,7 @@ import re
 import pytest
 
 from fleet import active_states, add_units, kept_up, stall, supervise, take_trail
-from harness import BUS_NAME, flag_check, restart_rule, wait_until
+from harness import BUS_NAME, SCRATCH, flag_check, restart_rule, wait_until
 from rig import OTHER, SERVER, UNTOUCHED, Puppet, Rig, only_if, selector, stop_policy
 from stock import add_stock, nginx_serves, supervise_stock
 
@@ -21,6 +21,13 @@ command=/bin/sleep
 command_args=infinity
 command_background=true
 pidfile=/run/plain.pid
+"""
+
+# Its daemon keeps the output of whoever started it, and a write that fails is its end.
+CHATTY_SCRIPT = f"""#!/sbin/openrc-run
+start() {{
+    while echo chatter; do echo >>{SCRATCH}/chatty.runs; sleep 0.05; done &
+}}
 """
 
 
@@ -174,6 +181,17 @@ def test_what_sermod_starts_has_its_own_control_group_and_outlives_sermod(host):
     host.init.stop("sermod")
     assert [host.main_pid(name) for name in names] == pids
     assert nginx_serves(host)
+
+
+def test_a_daemon_that_writes_to_the_output_of_its_start_outlives_sermod(host):
+    host.init.write_script("chatty", CHATTY_SCRIPT)
+    host.init.rescan()
+    supervise(host, chatty={})
+    host.sermoctl("start", "chatty")
+
+    host.init.stop("sermod")
+
+    host.wait_for_cycles("chatty", 10)
 
 
 def test_an_administrators_stop_pauses_and_a_restart_does_not(host):
