@@ -6,6 +6,8 @@ build_info.set_quoted('SERMO_CATALOG_DIR', catalogdir)
 build_info.set_quoted('SERMO_STATE_DIR', statedir)
 build_info.set_quoted('SERMO_RUNTIME_DIR', runtimedir)
 build_info.set10('SERMO_HAS_OPENRC', get_option('openrc'))
+build_info.set_quoted('SERMO_HELPER', libexecdir / 'sermo-helper')
+build_info.set_quoted('SERMO_UNIT_DIR', unitdir)
 configure_file(output: 'build-info.h', configuration: build_info)
 
 includes = include_directories('.')
@@ -16,10 +18,12 @@ foreach folder : [
   'base',
   'config',
   'process',
+  'lock',
   'worker',
   'backend',
   'systemd',
   'openrc',
+  'dropin',
   'init',
   'check',
   'rule',
@@ -28,6 +32,8 @@ foreach folder : [
   'operation',
   'daemon',
   'ctl',
+  'generator',
+  'helper',
 ]
   if folder == 'openrc' and not get_option('openrc')
     continue
@@ -61,4 +67,22 @@ sermoctl = executable(
   install: true,
   install_dir: bindir,
   install_tag: 'runtime',
+)
+executable(
+  'sermo-generator',
+  'generator/main.c',
+  dependencies: generator,
+  implicit_include_directories: false,
+  install: true,
+  install_dir: generatordir,
+  install_tag: 'systemd',
+)
+executable(
+  'sermo-helper',
+  'helper/main.c',
+  dependencies: helper,
+  implicit_include_directories: false,
+  install: true,
+  install_dir: libexecdir,
+  install_tag: 'systemd',
 )

@@ -47,6 +47,7 @@ typedef struct UnitState {
 	bool in_transition; /* starting, stopping, reloading or awaiting an automatic restart */
 	bool has_job;
 	bool keeps_process; /* unlike a target or a one-shot, it has a process for as long as it is active */
+	bool exited;        /* its commands have all ended, and it only counts as active */
 	bool can_reload;
 	bool enabled;
 	bool send_sigkill;

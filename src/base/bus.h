@@ -17,3 +17,6 @@ DEFINE_AUTO_CLEAR(sd_bus_error, sd_bus_error_free)
 #define BUS_DRIVER "org.freedesktop.DBus"
 #define BUS_DRIVER_PATH "/org/freedesktop/DBus"
 #define BUS_PROPERTIES "org.freedesktop.DBus.Properties"
+
+/* A direct connection to whatever listens there, with no bus in between. */
+int bus_connect_socket(const char *path, sd_bus **ret);

@@ -32,6 +32,12 @@ int clock_msec_until(usec_t deadline) {
 	return left <= 0 ? 0 : (int)MIN((left + MSEC - 1) / MSEC, INT_MAX);
 }
 
+void clock_sleep_until(usec_t moment) {
+	const struct timespec until = { .tv_sec = moment / SECOND, .tv_nsec = moment % SECOND * 1000 };
+
+	clock_nanosleep(CLOCK_BOOTTIME, TIMER_ABSTIME, &until, NULL);
+}
+
 const char *clock_boot_id(void) {
 	static _Thread_local char text[SD_ID128_STRING_MAX];
 	sd_id128_t id;

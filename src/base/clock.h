@@ -22,6 +22,8 @@ usec_t clock_suspended(void);
 
 /* What poll() should wait to reach `deadline`: rounded up, and 0 once it has passed. */
 int clock_msec_until(usec_t deadline);
+/* For a program without a loop. A signal ends it early. */
+void clock_sleep_until(usec_t moment);
 
 /* Differs for every boot. Empty if it cannot be read. */
 const char *clock_boot_id(void);

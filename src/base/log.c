@@ -91,3 +91,14 @@ void log_printf(int priority, const char *format, ...) {
 	va_end(arguments);
 	log_entry(priority, message, NULL);
 }
+
+void log_about_unit(const char *unit, int priority, const char *format, ...) {
+	AUTO(strings_clear) Strings fields = {};
+	va_list arguments;
+
+	va_start(arguments, format);
+	AUTO_FREE char *message = xvformat(format, arguments);
+	va_end(arguments);
+	strings_take(&fields, xformat("OBJECT_SYSTEMD_UNIT=%s", unit));
+	log_entry(priority, message, &fields);
+}

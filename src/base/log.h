@@ -16,6 +16,8 @@ void log_open(const char *identifier, bool verbose);
  */
 void log_entry(int priority, const char *message, const Strings *fields);
 void log_printf(int priority, const char *format, ...) PRINTF_LIKE(2, 3);
+/* For `journalctl -u`, among the unit's own lines. */
+void log_about_unit(const char *unit, int priority, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #define log_debug(...) log_printf(LOG_DEBUG, __VA_ARGS__)
 #define log_info(...) log_printf(LOG_INFO, __VA_ARGS__)

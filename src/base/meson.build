@@ -3,6 +3,7 @@ sources = files(
   'alloc.c',
   'arena.c',
   'buffer.c',
+  'bus.c',
   'clock.c',
   'error.c',
   'hashmap.c',

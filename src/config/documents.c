@@ -88,6 +88,14 @@ const Document *documents_find(const Documents *documents, const char *name) {
 		       : NULL;
 }
 
+bool documents_have_watches(const Source *source, const char *global_file) {
+	AUTO_FREE char *base = path_directory(global_file);
+	Strings files = {};
+
+	source_list(source, arena_format(source->arena, "%s/watches", base), false, &files);
+	return files.count > 0;
+}
+
 void documents_refuse_unread(const Source *source, const PathSettings *paths, const char *global_file) {
 	static const char *const kinds[] = { "apps", "notifiers", "watches" };
 	AUTO_FREE char *base = path_directory(global_file);

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "base/buffer.h"
 #include "base/bus.h"
 #include "base/quantity.h"
 #include "base/text.h"
@@ -218,27 +217,12 @@ static int connect_remote_bus(Client *client) {
 	return r > 0 ? 0 : activate(client);
 }
 
-/* Any byte of a D-Bus address may be escaped, and many have to be. */
-static char *socket_address(const char *path) {
-	Buffer address = {};
-
-	buffer_puts(&address, "unix:path=");
-	for (const char *byte = path; *byte; byte++)
-		buffer_printf(&address, "%%%02x", (unsigned char)*byte);
-	return buffer_take(&address);
-}
-
 static int connect_private_socket(Client *client, const char *runtime) {
 	AUTO_FREE char *path = xformat("%s/bus", runtime);
-	AUTO_FREE char *address = socket_address(path);
 
 	client->bus = sd_bus_close_unref(client->bus);
 	client->private_socket = true;
-	int r = sd_bus_new(&client->bus);
-	if (r >= 0)
-		r = sd_bus_set_address(client->bus, address);
-	if (r >= 0)
-		r = sd_bus_start(client->bus);
+	int r = bus_connect_socket(path, &client->bus);
 	if (r >= 0)
 		return 0;
 

@@ -198,12 +198,6 @@ int run_is_active(const Invocation *invocation) {
 	return streq(status, unit_status_names[UNIT_ACTIVE]) ? EXIT_OK : EXIT_NO;
 }
 
-static void sleep_until(usec_t moment) {
-	const struct timespec until = { .tv_sec = moment / SECOND, .tv_nsec = moment % SECOND * 1000 };
-
-	clock_nanosleep(CLOCK_BOOTTIME, TIMER_ABSTIME, &until, NULL);
-}
-
 /* 1 once it is healthy, 0 at the deadline. `checks` keeps the results of the last probe that ended. */
 static int probe_until(Client *client, usec_t deadline, json_t **checks) {
 	for (usec_t now = clock_now(); now < deadline; now = clock_now()) {
@@ -217,7 +211,7 @@ static int probe_until(Client *client, usec_t deadline, json_t **checks) {
 			return 1;
 		json_decref(*checks);
 		*checks = json_incref(json_array_get(reply, 1));
-		sleep_until(MIN(now + PROBE_INTERVAL, deadline));
+		clock_sleep_until(MIN(now + PROBE_INTERVAL, deadline));
 	}
 	return 0;
 }

@@ -19,7 +19,8 @@ typedef struct Inquest {
 	bool is_recent; /* so what the host and other units are doing now says something about it */
 	usec_t stopping_at;
 	usec_t stopped_at;
-	Strings suspects; /* the units that it needs, then those that it is part of */
+	char invocation[33]; /* of the run that was stopped */
+	Strings suspects;    /* the units that it needs, then those that it is part of */
 	size_t n_needed;
 	size_t cursor;
 	unsigned n_failures;
@@ -87,13 +88,21 @@ static void close_inquest(Inquest *inquest, bool was_stopped) {
 	cycle_request(service, CYCLE_EXTRA);
 }
 
+/* The gate can refuse a start sooner than the stop before it is judged. */
+static bool start_was_refused(const Inquest *inquest) {
+	const Service *service = inquest->service;
+
+	return service->stopped_under_lock && service->unit.status == UNIT_FAILED &&
+	       !streq(service->unit.invocation, inquest->invocation);
+}
+
 static void blame_administrator(Inquest *inquest) {
 	Service *service = inquest->service;
 	const Event event = { .kind = EVENT_ACTION,
 			      .service = service->record.name,
 			      .action = "external-stop",
 			      .status = "ok" };
-	bool stays = unit_is_down(&service->unit);
+	bool stays = unit_is_down(&service->unit) && !start_was_refused(inquest);
 
 	if (stays)
 		service_note_stop(service, CHANGED_BY_EXTERNAL_STOP);
@@ -258,6 +267,7 @@ void inquest_open(Service *service, UnitNews news) {
 		.stopping_at = service->unit.stopping_at ?: clock_now(),
 		.stopped_at = clock_now(),
 	};
+	text_copy(inquest->invocation, sizeof inquest->invocation, service->unit.invocation);
 	add_suspects(inquest, RELATION_REQUIRES);
 	add_suspects(inquest, RELATION_BINDS_TO);
 	inquest->n_needed = inquest->suspects.count;

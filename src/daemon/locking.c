@@ -1,10 +1,15 @@
 #include "daemon/locking.h"
 
 #include "base/quantity.h"
+#include "daemon/cycle.h"
 #include "daemon/event-log.h"
+#include "daemon/fences.h"
+#include "daemon/gate.h"
 #include "daemon/publish.h"
 
 #define RETRY (50 * MSEC)
+/* A lock can expire, or lose its owner, with no change to its file. */
+#define LOCK_POLL (1 * SECOND)
 
 typedef struct Locking Locking;
 
@@ -19,6 +24,29 @@ struct Locking {
 	LockDoneFn done;
 	void *userdata;
 };
+
+void locking_review(Service *service) {
+	AUTO(locks_clear) Locks locks = {};
+
+	if (!service->spec)
+		return;
+	locks_list(service->manager->site.runtime, service->record.name, &locks, NULL);
+	service_publish_locks(service, &locks);
+
+	bool was_locked = service->is_locked;
+	locks_keep_active(&locks);
+	service->is_locked = locks.count > 0;
+	fences_follow(service, &locks);
+	gate_review(service, &locks);
+	if (service->is_locked) {
+		service->stopped_under_lock &= was_locked;
+		timer_set(service->lock_poll, clock_now() + LOCK_POLL);
+	} else if (was_locked) {
+		service_reconcile(service);
+		if (service->spec->gate)
+			cycle_request(service, CYCLE_EXTRA);
+	}
+}
 
 static void cancel(Pending *pending) {
 	Locking *locking = CONTAINER_OF(pending, Locking, pending);
@@ -41,7 +69,7 @@ static void log_change(const Locking *locking, const char *action, const char *w
 
 	event_log(locking->service->manager, event, "lock %s%s%s %s", lock->service, lock->name ? "." : "",
 		  lock->name ?: "", what);
-	service_publish_locks(locking->service);
+	locking_review(locking->service);
 }
 
 static bool has_gone(ProcessHandle client) {

@@ -21,3 +21,6 @@ typedef void (*LockDoneFn)(int r, const char *message, void *userdata);
 Pending *locking_take(Service *service, const LockOrder *order, LockDoneFn done, void *userdata);
 /* With an owner, only that process's lock. */
 Pending *locking_release(Service *service, const LockOrder *order, LockDoneFn done, void *userdata);
+
+/* Reads the service's locks, tells the bus, and takes up whatever waited for them to end. */
+void locking_review(Service *service);

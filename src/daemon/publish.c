@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#define LOCK_POLL (1 * SECOND)
-
 static Observation observe(const Check *check, const Finding *finding) {
 	return finding->known ? check_observe(check, &finding->result) : OBSERVED_NOTHING;
 }
@@ -177,19 +175,12 @@ void service_publish(Service *service, unsigned changes) {
 	count_for_readiness(service);
 }
 
-void service_publish_locks(Service *service) {
-	AUTO(locks_clear) Locks locks = {};
+void service_publish_locks(Service *service, const Locks *locks) {
 	uint64_t digest = 0;
 
-	if (!service->spec)
-		return;
-	locks_list(service->manager->site.runtime, service->record.name, &locks, NULL);
-	FOR_EACH (lock, locks) {
+	FOR_EACH (lock, *locks)
 		digest = hash_text(lock_state_names[lock->state],
 				   hash_text(lock->path, digest + lock->expires_boottime));
-		if (lock->state == LOCK_ACTIVE)
-			timer_set(service->lock_poll, clock_now() + LOCK_POLL);
-	}
 	if (if_changed(&service->published.locks_digest, digest, CHANGED_LOCKS))
 		NOTIFY_OBSERVER(service->manager, service_changed, service, CHANGED_LOCKS);
 }

@@ -6,8 +6,7 @@
 
 /* `changes` are those that the caller knows of; the rest are found by comparison. */
 void service_publish(Service *service, unsigned changes);
-/* Reads the lock files, and keeps doing so while one is active, since a lock can end in silence. */
-void service_publish_locks(Service *service);
+void service_publish_locks(Service *service, const Locks *locks);
 
 /* What the unit and the checks come to. The caller adds what it knows of pauses and processes. */
 StateFacts summarise(const Site *site, const ServiceSpec *spec, const UnitState *unit,

@@ -6,6 +6,7 @@
 
 #include "base/io.h"
 #include "base/text.h"
+#include "daemon/dropins.h"
 #include "daemon/event-log.h"
 
 #define ERRORS_IN_REPLY 100
@@ -55,6 +56,10 @@ static void *run_load(void *userdata) {
 	Load *load = userdata;
 
 	load->generation = generation_load(&load->options, &load->issues);
+	if (load->generation) {
+		dropins_renew(&load->options, load->generation, &load->issues);
+		dropins_verify(load->generation, &load->issues);
+	}
 	eventfd_write(load->done_fd, 1);
 	return NULL;
 }

@@ -10,7 +10,9 @@
 #include "base/text.h"
 #include "build-info.h"
 #include "daemon/bus/server.h"
+#include "daemon/dropins.h"
 #include "daemon/instance.h"
+#include "daemon/lock-watch.h"
 #include "daemon/own-strays.h"
 #include "daemon/reload.h"
 #include "daemon/verbs.h"
@@ -65,6 +67,7 @@ static bool serves_the_system(const LoadOptions *options, const Generation *gene
 static int supervise(const LoadOptions *options, Generation **first) {
 	AUTO(sd_event_unref) sd_event *event = NULL;
 	AUTO(manager_free) Manager *manager = NULL;
+	AUTO(lock_watch_free) LockWatch *lock_watch = NULL;
 	AUTO(bus_server_free) BusServer *server = NULL;
 	Error error;
 
@@ -79,6 +82,7 @@ static int supervise(const LoadOptions *options, Generation **first) {
 		 (*first)->services.count == 1 ? "" : "s");
 	manager = manager_new(options, *first);
 	generation_unref(MOVE(*first));
+	lock_watch = lock_watch_new(manager);
 	/* No worker exists before the loop runs. */
 	if (manager->site.backend && manager->generation->settings.engine.reap_own_strays)
 		reap_own_strays(manager, manager->site.backend->type);
@@ -109,6 +113,8 @@ int verb_run(const Arguments *arguments) {
 		log_warning("Not running as root: operations on units and some checks will be denied.");
 
 	AUTO(generation_unref) Generation *generation = generation_load(&arguments->load, &issues);
+	if (generation)
+		dropins_verify(generation, &issues);
 	log_issues(&issues);
 	issues_clear(&issues);
 	if (!generation) {

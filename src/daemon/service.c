@@ -3,7 +3,10 @@
 #include "base/text.h"
 #include "daemon/cycle.h"
 #include "daemon/event-log.h"
+#include "daemon/fences.h"
+#include "daemon/gate.h"
 #include "daemon/inquest.h"
+#include "daemon/locking.h"
 #include "daemon/publish.h"
 #include "daemon/task.h"
 
@@ -74,8 +77,8 @@ void service_reconcile(Service *service) {
 		task_resume_interrupted(service);
 		return;
 	}
-	if ((unit->status == UNIT_ACTIVE || streq(unit->active_state, "activating")) &&
-	    service_note_start(service)) {
+	bool is_starting = streq(unit->active_state, "activating") && !gate_upholds_stop(service);
+	if ((unit->status == UNIT_ACTIVE || is_starting) && service_note_start(service)) {
 		event_log(service->manager,
 			  (Event){ .kind = EVENT_ACTION,
 				   .service = service->record.name,
@@ -105,6 +108,7 @@ static void on_unit_changed(const UnitState *state, void *userdata) {
 	service_publish(service, 0);
 	if (state->news != NEWS_NONE)
 		inquest_open(service, state->news);
+	gate_follow_unit(service, state->news);
 	inquest_follow_cause(service);
 	service_reconcile(service);
 	if (moved)
@@ -120,7 +124,7 @@ static void on_principal_exit(void *userdata) {
 }
 
 static void on_lock_poll(void *userdata) {
-	service_publish_locks(userdata);
+	locking_review(userdata);
 }
 
 static void on_tidy_up(void *userdata) {
@@ -152,6 +156,7 @@ static void forget_unit(Service *service) {
 void service_free(Service *service) {
 	cycle_clear(service);
 	forget_unit(service);
+	fences_forget(service);
 	list_remove(&service->link);
 	timer_free(service->lock_poll);
 	timer_free(service->tidy_up);
@@ -168,6 +173,7 @@ void service_retire(Service *service) {
 	cycle_stop(service);
 	forget_unit(service);
 	timer_stop(service->lock_poll);
+	fences_forget(service);
 	findings_clear(&service->findings);
 	service->spec = NULL;
 	service_publish(service, 0);
@@ -259,6 +265,6 @@ void service_configure(Service *service, const ServiceSpec *spec) {
 	if (!old)
 		NOTIFY_OBSERVER(service->manager, service_added, service);
 	service_publish(service, old ? CHANGED_CONFIG | CHANGED_MONITORING | CHANGED_CHECKS : 0);
-	service_publish_locks(service);
+	locking_review(service);
 	cycle_schedule(service);
 }

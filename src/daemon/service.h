@@ -58,7 +58,12 @@ struct Service {
 	Cycle cycle;
 	struct Task *task; /* the operation that holds the lock, or that a rule has begun */
 	Action action;     /* of that operation */
+
 	Timer *lock_poll;
+	bool is_locked;          /* at the last look */
+	bool stopped_under_lock; /* by someone else, while the latest locks were held */
+	List fences;
+
 	Published published;
 };
 

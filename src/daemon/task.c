@@ -4,6 +4,7 @@
 #include "daemon/cycle.h"
 #include "daemon/event-log.h"
 #include "daemon/holds.h"
+#include "daemon/locking.h"
 #include "daemon/publish.h"
 
 typedef struct Task {
@@ -182,7 +183,7 @@ static void on_finished(const Outcome *outcome, void *userdata) {
 		service->task = NULL;
 		service->action = ACTION_NONE;
 		service_publish(service, CHANGED_OPERATION);
-		service_publish_locks(service);
+		locking_review(service);
 		service_reconcile(service);
 		cycle_start_wanted(service);
 	}
@@ -305,6 +306,9 @@ void task_resume_interrupted(Service *service) {
 	/* A person's stop overtakes it, also one that was judged while another operation ran. */
 	if (starts(intent.action) && !intent.started && !service_is_stopped_by_hand(service) &&
 	    (unit_is_down(unit) || intent.dependents.count > 0)) {
+		/* A fence can have come while no daemon ran, and would use up the one try. */
+		if (service->is_locked)
+			return;
 		Task *task = task_new(service, ACTION_START);
 		task->resumes = true;
 		task->cause =

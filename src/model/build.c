@@ -80,6 +80,7 @@ const Field spec_fields[] = {
 	{ FIELD_ELSEWHERE("socket"), .doc = "A socket that must exist." },
 	{ FIELD_ELSEWHERE("rules"), .doc = "Guards, alerts and remediations." },
 	{ FIELD_ELSEWHERE("watches"), .doc = "A check and its rule in one entry." },
+	{ FIELD_ELSEWHERE("systemd"), .doc = "What the generator adds to its unit." },
 	{ FIELD_LATER("aliases") },
 	{ FIELD_LATER("apps") },
 	{ FIELD_LATER("buttons") },
@@ -92,7 +93,6 @@ const Field spec_fields[] = {
 	{ FIELD_LATER("lockfile") },
 	{ FIELD_LATER("notify") },
 	{ FIELD_LATER("notify_interval") },
-	{ FIELD_LATER("systemd") },
 	{ FIELD_LATER("version") },
 	{},
 };
@@ -192,6 +192,7 @@ void build_service(Build *build, const Node *document) {
 	build_watch_rules(build, node_get(document, "watches"));
 	build_change_rules(build, document);
 	build_injected_rules(build, document);
+	build_gate_rule(build, node_get(document, "systemd"));
 	build_sort_rules(build);
 
 	build_stop_policy(build, node_get(document, "stop_policy"));

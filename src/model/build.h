@@ -19,7 +19,7 @@ typedef struct Build {
 	} check_nodes; /* where each of spec->checks was written */
 } Build;
 
-/* Fills in everything but `name` and `unit`. */
+/* Fills in everything but `name`, `unit` and `gate`. */
 void build_service(Build *build, const Node *document);
 
 /* checks.c */
@@ -62,6 +62,7 @@ DECLARE_FIELD_TYPE(maintenance, Maintenance);
 void build_change_rules(Build *build, const Node *document);
 void build_injected_checks(Build *build, const Node *document);
 void build_injected_rules(Build *build, const Node *document);
+void build_gate_rule(Build *build, const Node *systemd);
 
 /* shorthands.c */
 void build_role_pidfiles(Build *build, const Node *document);

@@ -1,6 +1,7 @@
 /* The checks and rules that a service gets without writing them out. */
 
 #include "base/text.h"
+#include "lock/gate.h"
 #include "model/build.h"
 
 typedef struct Messages {
@@ -122,4 +123,20 @@ void build_injected_rules(Build *build, const Node *document) {
 	add_rule(build, document, "restart-on-stale-binary", map_of(build, document, "not", clean),
 		 "it runs a program that has been replaced on disk, and needs a restart to use the new one",
 		 build->restart_on_stale_binary ? "restart" : NULL);
+}
+
+/* As a rule, that start is subject to every hold, guard and limit. */
+void build_gate_rule(Build *build, const Node *systemd) {
+	if (!build->spec->gate)
+		return;
+
+	AUTO_FREE char *note = gate_note_path(build->settings->paths.runtime, build->spec->name);
+	Node *rule = text_of(build, systemd, "type", "remediation");
+	Node *then = text_of(build, systemd, "action", "start");
+
+	build_put_text(build, then, "message", "it went down or was refused a start under a lock");
+	node_append(rule, "if", map_of(build, systemd, "file", text_of(build, systemd, "path", note)));
+	node_append(rule, "for", text_of(build, systemd, "cycles", "1"));
+	node_append(rule, "then", then);
+	build_rule(build, rule, "start-after-lock");
 }

@@ -5,6 +5,7 @@
 #include "init/init.h"
 #include "model/build.h"
 #include "model/units.h"
+#include "systemd/systemd.h"
 
 typedef struct Load {
 	Generation *generation;
@@ -70,6 +71,39 @@ static bool is_for_openrc(const Load *load, const Node *service, const ServiceSp
 	       !node_get(service, "systemd");
 }
 
+/* wirings_read() has judged the service's own `systemd` key, if this host has a use for it. */
+static void judge_systemd_key(Load *load, const Node *resolved) {
+	const Node *section = node_get(resolved, "systemd");
+	const char *own_file = load->document->tree->at.file;
+
+	if (section && load->generation->backend != &systemd_backend) {
+		wiring_check_form(load->parser, section);
+		parser_warning(load->parser, section, "this has no effect with the backend %s",
+			       init_name(load->generation->backend));
+		return;
+	}
+	NODE_FOR_EACH (member, section)
+		if (!streq(member->at.file, own_file))
+			parser_error(load->parser, member,
+				     "the generator reads no profile, so this belongs in %s", own_file);
+}
+
+static void warn_of_disabled_awaited(Load *load) {
+	FOR_EACH (wiring, load->generation->wirings) {
+		const Node *section =
+			node_get(documents_find(load->services, wiring->service)->tree, "systemd");
+		load->parser->scope = wiring->service;
+		FOR_EACH (awaited, wiring->wait_for) {
+			const ServiceSpec *spec = generation_find(load->generation, awaited->service);
+			if (spec && !spec->enabled)
+				parser_warning(
+					load->parser, node_get(section, "wait_for"),
+					"%s has 'enabled: false' and is never healthy, so %s cannot start",
+					spec->name, wiring->unit);
+		}
+	}
+}
+
 /* Returns whether there is a service to supervise. */
 static bool load_service(Load *load, const Document *document, ServiceSpec *spec) {
 	AUTO(arena_free) Arena *scratch = arena_new();
@@ -82,7 +116,10 @@ static bool load_service(Load *load, const Document *document, ServiceSpec *spec
 	if (!resolved)
 		return false;
 
-	*spec = (ServiceSpec){ .name = arena_strdup(arena, document->name), .unit = load->unit.unit };
+	const Wiring *wiring = wirings_find(&load->generation->wirings, document->name);
+	*spec = (ServiceSpec){ .name = arena_strdup(arena, document->name),
+			       .unit = load->unit.unit,
+			       .gate = wiring && wiring->gate };
 	Build build = { .parser = load->parser,
 			.scratch = scratch,
 			.settings = &load->generation->settings,
@@ -90,6 +127,7 @@ static bool load_service(Load *load, const Document *document, ServiceSpec *spec
 			.for_openrc = is_for_openrc(load, node_get(resolved, "service"), spec) };
 	build_service(&build, resolved);
 	link_others(load, resolved, spec);
+	judge_systemd_key(load, resolved);
 
 	if (!spec->unit && load->issues->n_errors == errors_before)
 		parser_warning(load->parser, node_get(resolved, "service"),
@@ -134,6 +172,9 @@ static void load_services(Generation *generation, const Source *source, const No
 
 	if (services.count == 0)
 		judge_defaults_alone(&load, source->arena, global);
+	generation->is_configured = services.count > 0;
+	if (generation->backend == &systemd_backend)
+		generation->wirings = wirings_read(generation->arena, source->issues, &services);
 	generation->services.items = arena_alloc(generation->arena, services.count, sizeof(ServiceSpec));
 	FOR_EACH (document, services) {
 		ServiceSpec *spec = &generation->services.items[generation->services.count];
@@ -142,6 +183,7 @@ static void load_services(Generation *generation, const Source *source, const No
 		warn_of_shared_unit(&load, spec);
 		generation->services.count++;
 	}
+	warn_of_disabled_awaited(&load);
 }
 
 Generation *generation_load(const LoadOptions *options, Issues *issues) {

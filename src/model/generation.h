@@ -3,6 +3,7 @@
 /* One whole, valid configuration. It never changes; a reload makes another. */
 
 #include "backend/backend.h"
+#include "dropin/wiring.h"
 #include "model/spec.h"
 
 typedef struct Generation {
@@ -13,7 +14,9 @@ typedef struct Generation {
 	struct {
 		ServiceSpec *items;
 		size_t count;
-	} services; /* in name order */
+	} services;         /* in name order */
+	Wirings wirings;    /* none unless the backend is systemd */
+	bool is_configured; /* there is a service file, if only for another init system */
 } Generation;
 
 typedef struct LoadOptions {

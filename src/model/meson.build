@@ -1,4 +1,4 @@
-uses = [init, rule]
+uses = [dropin, init, lock, rule]
 sources = files(
   'build.c',
   'checks.c',

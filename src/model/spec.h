@@ -93,6 +93,7 @@ typedef struct ServiceSpec {
 	const char *unit; /* the init system's own name for it */
 	bool enabled;
 	bool dry_run;
+	bool gate; /* nobody can start the unit under a lock */
 	MonitorMode monitor;
 	usec_t interval;
 	usec_t operation_timeout;

@@ -5,9 +5,9 @@
  * list of steps (steps.c); the first that refuses decides its status.
  */
 
+#include "lock/locks.h"
 #include "model/generation.h"
 #include "operation/facts.h"
-#include "operation/locks.h"
 
 typedef enum Status {
 	STATUS_FAILED,

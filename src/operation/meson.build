@@ -1,12 +1,10 @@
-uses = [model, store, jansson]
+uses = [model, store]
 sources = files(
   'census.c',
   'engine.c',
   'facts.c',
   'findings.c',
   'gates.c',
-  'lock-file.c',
-  'locks.c',
   'neighbours.c',
   'signals.c',
   'start.c',

@@ -5,24 +5,27 @@
 #include "base/text.h"
 
 #define PRIVATE_SOCKET "/run/systemd/private"
+#define RELOAD_TIMEOUT (60 * SECOND)
 #define UNIT_NAME_LENGTH_MAX 255
 #define UNIT_NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789:-_.\\@"
 
 int systemd_connect(sd_bus **ret) {
-	AUTO(sd_bus_close_unref) sd_bus *bus = NULL;
-
 	if (geteuid() != 0 || access(PRIVATE_SOCKET, F_OK) < 0)
 		return sd_bus_open_system(ret);
+	return bus_connect_socket(PRIVATE_SOCKET, ret);
+}
 
-	int r = sd_bus_new(&bus);
+int systemd_reload(Error *error) {
+	AUTO(sd_bus_close_unref) sd_bus *bus = NULL;
+	AUTO(sd_bus_error_free) sd_bus_error cause = {};
+
+	int r = systemd_connect(&bus);
 	if (r >= 0)
-		r = sd_bus_set_address(bus, "unix:path=" PRIVATE_SOCKET);
+		r = sd_bus_set_method_call_timeout(bus, RELOAD_TIMEOUT);
 	if (r >= 0)
-		r = sd_bus_start(bus);
-	if (r < 0)
-		return r;
-	*ret = MOVE(bus);
-	return 0;
+		r = sd_bus_call_method(bus, SYSTEMD_NAME, SYSTEMD_PATH, SYSTEMD_MANAGER, "Reload", &cause,
+				       NULL, "");
+	return r < 0 ? error_set(error, r, "systemd did not reload: %s", cause.message ?: errno_text(r)) : 0;
 }
 
 char *systemd_unit_name(const char *name) {
@@ -39,6 +42,14 @@ char *systemd_unit_name(const char *name) {
 	    strlen(unit) > UNIT_NAME_LENGTH_MAX)
 		return NULL;
 	return MOVE(unit);
+}
+
+char *systemd_fence_name(const char *unit) {
+	return xformat(FENCE_PREFIX "%s", unit);
+}
+
+bool systemd_unit_is_generated(const char *unit) {
+	return after_prefix(unit, FENCE_PREFIX) || (after_prefix(unit, HEALTHY_PREFIX) && strchr(unit, '@'));
 }
 
 char *systemd_unit_path(const char *unit) {
@@ -75,13 +86,15 @@ static int read_string(sd_bus_message *message, void *target, size_t size) {
 	return r;
 }
 
-static int read_strings(sd_bus_message *message, void *target, size_t size) {
+/* The generator's units come and go with those that they serve, and are nobody's cause or dependent. */
+static int read_relatives(sd_bus_message *message, void *target, size_t size) {
 	const char *text;
 
 	strings_clear(target);
 	int r = sd_bus_message_enter_container(message, 'a', "s");
 	while (r >= 0 && (r = sd_bus_message_read(message, "s", &text)) > 0)
-		strings_add(target, text);
+		if (!systemd_unit_is_generated(text))
+			strings_add(target, text);
 	return r < 0 ? r : sd_bus_message_exit_container(message);
 }
 
@@ -130,6 +143,14 @@ static int read_keeps_process(sd_bus_message *message, void *target, size_t size
 	return r;
 }
 
+static int read_exited(sd_bus_message *message, void *target, size_t size) {
+	const char *sub_state = "";
+
+	int r = sd_bus_message_read(message, "s", &sub_state);
+	*(bool *)target = streq(sub_state, "exited");
+	return r;
+}
+
 static int read_invocation(sd_bus_message *message, void *target, size_t size) {
 	const void *bytes = NULL;
 	size_t n_bytes = 0;
@@ -161,16 +182,17 @@ static const Property properties[] = {
 	{ "MainPID", "u", read_pid, MEMBER(main_pid) },
 	{ "Result", "s", read_word, MEMBER(result) },
 	{ "SendSIGKILL", "b", read_boolean, MEMBER(send_sigkill) },
+	{ "SubState", "s", read_exited, MEMBER(exited) },
 	{ "Type", "s", read_keeps_process, MEMBER(keeps_process) },
 	{ "UnitFileState", "s", read_enabled, MEMBER(enabled) },
-	{ "Requires", "as", read_strings, MEMBER(relations[RELATION_REQUIRES]) },
-	{ "BindsTo", "as", read_strings, MEMBER(relations[RELATION_BINDS_TO]) },
-	{ "PartOf", "as", read_strings, MEMBER(relations[RELATION_PART_OF]) },
-	{ "RequiredBy", "as", read_strings, MEMBER(relations[RELATION_REQUIRED_BY]) },
-	{ "BoundBy", "as", read_strings, MEMBER(relations[RELATION_BOUND_BY]) },
-	{ "ConsistsOf", "as", read_strings, MEMBER(relations[RELATION_CONSISTS_OF]) },
-	{ "TriggeredBy", "as", read_strings, MEMBER(relations[RELATION_TRIGGERED_BY]) },
-	{ "UpheldBy", "as", read_strings, MEMBER(relations[RELATION_UPHELD_BY]) },
+	{ "Requires", "as", read_relatives, MEMBER(relations[RELATION_REQUIRES]) },
+	{ "BindsTo", "as", read_relatives, MEMBER(relations[RELATION_BINDS_TO]) },
+	{ "PartOf", "as", read_relatives, MEMBER(relations[RELATION_PART_OF]) },
+	{ "RequiredBy", "as", read_relatives, MEMBER(relations[RELATION_REQUIRED_BY]) },
+	{ "BoundBy", "as", read_relatives, MEMBER(relations[RELATION_BOUND_BY]) },
+	{ "ConsistsOf", "as", read_relatives, MEMBER(relations[RELATION_CONSISTS_OF]) },
+	{ "TriggeredBy", "as", read_relatives, MEMBER(relations[RELATION_TRIGGERED_BY]) },
+	{ "UpheldBy", "as", read_relatives, MEMBER(relations[RELATION_UPHELD_BY]) },
 };
 
 static int read_property(sd_bus_message *message, UnitState *state) {

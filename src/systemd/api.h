@@ -4,10 +4,15 @@
 
 #include "backend/unit.h"
 #include "base/bus.h"
+#include "base/error.h"
 
 #define SYSTEMD_NAME "org.freedesktop.systemd1"
 #define SYSTEMD_PATH "/org/freedesktop/systemd1"
 #define SYSTEMD_MANAGER "org.freedesktop.systemd1.Manager"
+
+/* How the names of the generator's units begin. */
+#define FENCE_PREFIX "sermo-fence@"
+#define HEALTHY_PREFIX "sermo-healthy"
 
 /*
  * Root talks to PID 1 directly, so that supervision does not depend on the bus, which may itself be
@@ -15,7 +20,13 @@
  */
 int systemd_connect(sd_bus **ret);
 
+/* `systemctl daemon-reload`. It blocks until systemd is done. */
+int systemd_reload(Error *error);
+
 char *systemd_unit_name(const char *name);
+/* The unit that holds the locks of this .service while it runs. */
+char *systemd_fence_name(const char *unit);
+bool systemd_unit_is_generated(const char *unit);
 /* Reading an object at this path loads the unit, so an unloaded one needs no special care. */
 char *systemd_unit_path(const char *unit);
 

@@ -12,6 +12,7 @@ UNIT_SECTION = {
     "Requires",
     "StartLimitBurst",
     "StartLimitIntervalSec",
+    "Wants",
 }
 
 

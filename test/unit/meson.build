@@ -10,6 +10,7 @@ foreach folder : [
   'base',
   'config',
   'process',
+  'lock',
   'worker',
   'openrc',
   'check',
@@ -18,6 +19,7 @@ foreach folder : [
   'store',
   'operation',
   'ctl',
+  'generator',
 ]
   if folder == 'openrc' and not get_option('openrc')
     continue

@@ -76,6 +76,7 @@ static void write_lock(Writer *writer, const Lock *lock) {
 		put_number(writer, "child_pid", 'u', lock->child.pid);
 		put_number(writer, "child_start_ticks", 't', (int64_t)lock->child.start_ticks);
 	}
+	put_text_if_any(writer, "unit", lock->unit);
 	put_text(writer, "boot_id", lock->boot_id);
 	put_number(writer, "expires_boottime", 't', lock->expires_boottime);
 	if (lock->created_at > 0)

@@ -1,5 +1,4 @@
 uses = [operation]
 sources = files(
   'findings.c',
-  'locks.c',
 )

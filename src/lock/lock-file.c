@@ -1,4 +1,4 @@
-#include "operation/lock-file.h"
+#include "lock/lock-file.h"
 
 #include <fcntl.h>
 #include <jansson.h>
@@ -22,6 +22,8 @@ void lock_clear(Lock *lock) {
 	free(lock->service);
 	free(lock->name);
 	free(lock->reason);
+	free(lock->unit);
+	free(lock->invocation);
 	free(lock->boot_id);
 	free(lock->path);
 	*lock = (Lock){};
@@ -35,6 +37,8 @@ static bool parse(const Buffer *content, Lock *lock) {
 	AUTO(json_decref)
 	json_t *object = json_loadb(buffer_text(content), content->size, JSON_REJECT_DUPLICATES, NULL);
 	const char *reason = NULL;
+	const char *unit = NULL;
+	const char *invocation = "";
 	const char *boot_id = NULL;
 	const char *created_at = "";
 	const char *expires_at = "";
@@ -45,15 +49,18 @@ static bool parse(const Buffer *content, Lock *lock) {
 	if (json_unpack(object, "{s:I, s:I, s?I, s?I, s:s, s?I, s?s, s?s, s?s}", "owner_pid", &owner[0],
 			"owner_start_ticks", &owner[1], "child_pid", &child[0], "child_start_ticks",
 			&child[1], "boot_id", &boot_id, "expires_boottime", &expires, "reason", &reason,
-			"created_at", &created_at, "expires_at", &expires_at) < 0)
+			"created_at", &created_at, "expires_at", &expires_at) < 0 ||
+	    json_unpack(object, "{s?s, s?s}", "unit", &unit, "invocation_id", &invocation) < 0)
 		return false;
 	if (!is_pid(owner[0]) || !is_pid(child[0]) || expires < 0 || expires > INT64_MAX / SECOND ||
-	    !*boot_id)
+	    !*boot_id || (unit && !streq(unit, lock->name)))
 		return false;
 
 	lock->reason = reason ? text_sanitize(reason, TEXT_LINE, REASON_MAX) : NULL;
 	lock->owner = (ProcessHandle){ (pid_t)owner[0], owner[1] };
 	lock->child = (ProcessHandle){ (pid_t)child[0], child[1] };
+	lock->unit = xstrdup(unit);
+	lock->invocation = unit ? xstrdup(invocation) : NULL;
 	lock->boot_id = xstrdup(boot_id);
 	lock->expires_boottime = expires;
 	parse_timestamp(created_at, &lock->created_at);
@@ -112,6 +119,10 @@ static char *serialise(const Lock *lock) {
 		json_object_set_new(object, "child_pid", json_integer(lock->child.pid));
 		json_object_set_new(object, "child_start_ticks",
 				    json_integer((json_int_t)lock->child.start_ticks));
+	}
+	if (lock->unit) {
+		json_object_set_new(object, "unit", json_string(lock->unit));
+		json_object_set_new(object, "invocation_id", json_string(lock->invocation));
 	}
 	if (lock->expires_at != 0)
 		json_object_set_new(object, "expires_at",

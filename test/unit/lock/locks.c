@@ -1,4 +1,4 @@
-#include "operation/locks.h"
+#include "lock/locks.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -197,4 +197,31 @@ Test(locks, a_directory_that_cannot_be_listed_is_not_an_empty_one) {
 
 	test_write("run/locks", "");
 	cr_expect_eq(locks_list_active(runtime, "db", &locks, NULL), -ENOTDIR);
+}
+
+Test(locks, a_fence_has_no_ttl_and_goes_only_for_the_run_that_took_it) {
+	AUTO(locks_clear) Locks locks = {};
+
+	cr_assert_eq(fence_take(runtime, "db", "backup.service", "first", &error), 0);
+	cr_assert_eq(fence_take(runtime, "db", "backup.service", "second", &error), 0);
+	cr_assert(locks_list_active(runtime, "db", &locks, NULL) == 0 && locks.count == 1);
+	cr_expect_str_eq(locks.items->name, "backup.service");
+	cr_expect_str_eq(locks.items->unit, "backup.service");
+	cr_expect_eq(locks.items->expires_boottime, 0);
+
+	cr_expect_eq(fence_release(runtime, "db", "backup.service", "first", &error), false);
+	cr_expect_eq(count(locks_list_active, "db"), 1);
+	cr_expect_eq(fence_release(runtime, "db", "backup.service", "second", &error), true);
+	cr_expect_eq(count(locks_list, "db"), 0);
+}
+
+Test(locks, a_fence_yields_to_an_operation_and_to_a_persons_lock_of_its_name) {
+	cr_assert_eq(operation_lock_take(runtime, "db", &error), 0);
+	cr_expect_eq(fence_take(runtime, "db", "backup.service", "run", &error), -EBUSY);
+	operation_lock_release(runtime, "db");
+
+	cr_assert_eq(take("db", "backup.service", LIVE), 0);
+	cr_expect_eq(fence_take(runtime, "db", "backup.service", "run", &error), -EEXIST);
+	cr_expect_eq(fence_release(runtime, "db", "backup.service", "run", &error), false);
+	cr_expect_eq(count(locks_list_active, "db"), 1);
 }

@@ -20,6 +20,8 @@ typedef struct Lock {
 	char *reason;
 	ProcessHandle owner; /* PID 0: it has none */
 	ProcessHandle child;
+	char *unit;       /* of a fence, which no process owns: it holds while this unit runs */
+	char *invocation; /* of a fence: differs each time that it is taken */
 	char *boot_id;
 	int64_t expires_boottime; /* seconds since boot; 0 for never */
 	usec_t created_at;        /* wall clock, for display */

@@ -1,4 +1,4 @@
-#include "operation/locks.h"
+#include "lock/locks.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -40,8 +40,18 @@ static Lock operation_lock(const char *runtime, const char *service) {
 	return (Lock){ .service = xstrdup(service), .path = xformat("%s/ops/%s" SUFFIX, runtime, service) };
 }
 
+char *locks_directory(const char *runtime) {
+	return xformat("%s/locks", runtime);
+}
+
+char *locks_service_of(const char *file_name) {
+	if (!ends_with(file_name, SUFFIX))
+		return NULL;
+	return xstrndup(file_name, MIN(strcspn(file_name, "\\"), strlen(file_name) - strlen(SUFFIX)));
+}
+
 int locks_list(const char *runtime, const char *service, Locks *ret, Error *error) {
-	AUTO_FREE char *directory = xformat("%s/locks", runtime);
+	AUTO_FREE char *directory = locks_directory(runtime);
 	AUTO(strings_clear) Strings files = {};
 	Locks locks = {};
 
@@ -65,18 +75,20 @@ int locks_list(const char *runtime, const char *service, Locks *ret, Error *erro
 	return 0;
 }
 
-int locks_list_active(const char *runtime, const char *service, Locks *ret, Error *error) {
-	AUTO(locks_clear) Locks all = {};
-	Locks active = {};
+void locks_keep_active(Locks *locks) {
+	AUTO(locks_clear) Locks all = MOVE(*locks);
 
-	int r = locks_list(runtime, service, &all, error);
-	if (r < 0)
-		return r;
 	FOR_EACH (lock, all)
 		if (lock->state == LOCK_ACTIVE)
-			*PUSH(active) = MOVE(*lock);
-	*ret = active;
-	return 0;
+			*PUSH(*locks) = MOVE(*lock);
+}
+
+int locks_list_active(const char *runtime, const char *service, Locks *ret, Error *error) {
+	int r = locks_list(runtime, service, ret, error);
+
+	if (r >= 0)
+		locks_keep_active(ret);
+	return r;
 }
 
 /* The caller has held the mutex since before it read the lock. */
@@ -112,51 +124,61 @@ bool operation_lock_is_held(const char *runtime, const char *service) {
 	return lock_read(&lock) && lock.state == LOCK_ACTIVE;
 }
 
-static int make_room(const char *runtime, const LockRequest *request, Error *error) {
+static int make_room(const char *runtime, const Lock *wanted, Error *error) {
 	AUTO(locks_clear) Locks locks = {};
 	size_t n_active = 0;
 
-	int r = locks_list(runtime, request->service, &locks, error);
+	int r = locks_list(runtime, wanted->service, &locks, error);
 	if (r < 0)
 		return r;
 	FOR_EACH (lock, locks) {
+		if (wanted->unit && streq(lock->unit, wanted->unit))
+			lock->state = LOCK_STALE;
 		reclaim(lock);
 		if (lock->state != LOCK_ACTIVE)
 			continue;
-		if (streq(lock->name, request->name)) {
+		if (streq(lock->name, wanted->name)) {
 			AUTO_FREE char *held = lock_describe(lock);
 			return error_set(error, -EEXIST, "%s", held);
 		}
 		n_active++;
 	}
 	if (n_active >= LOCKS_PER_SERVICE_MAX)
-		return error_set(error, -EDQUOT, "%s already has %zu locks", request->service, n_active);
+		return error_set(error, -EDQUOT, "%s already has %zu locks", wanted->service, n_active);
 	return 0;
 }
 
-int named_lock_take(const char *runtime, const LockRequest *request, char **ret_path, Error *error) {
+static int take_named(const char *runtime, Lock *lock, Error *error) {
 	AUTO_CLOSE int mutex = take_mutex(runtime, error);
 
 	if (mutex < 0)
 		return mutex;
-	if (operation_lock_is_held(runtime, request->service))
-		return error_set(error, -EBUSY, "an operation on %s is still in progress", request->service);
-	int r = make_room(runtime, request, error);
-	if (r < 0)
-		return r;
+	if (operation_lock_is_held(runtime, lock->service))
+		return error_set(error, -EBUSY, "an operation on %s is still in progress", lock->service);
+	int r = make_room(runtime, lock, error);
+	return r < 0 ? r : create(lock, error);
+}
 
+int named_lock_take(const char *runtime, const LockRequest *request, char **ret_path, Error *error) {
 	AUTO(lock_clear) Lock lock = named_lock(runtime, request->service, request->name);
+
 	lock.reason = xstrdup(request->reason);
 	lock.owner = request->owner;
 	lock.child = request->child;
 	/* Rounded up: a lock never ends early. */
 	lock.expires_boottime = (clock_now() + request->ttl + SECOND - 1) / SECOND;
 	lock.expires_at = clock_to_wall(lock.expires_boottime * SECOND);
-	r = create(&lock, error);
+	int r = take_named(runtime, &lock, error);
 	if (r < 0)
 		return r;
 	*ret_path = MOVE(lock.path);
 	return 0;
+}
+
+static int remove_file(const Lock *lock, Error *error) {
+	if (unlink(lock->path) == 0)
+		return true;
+	return errno == ENOENT ? false : error_set_errno(error, -errno, "cannot remove %s", lock->path);
 }
 
 int named_lock_release(const char *runtime, const char *service, const char *name, const ProcessHandle *owner,
@@ -168,9 +190,29 @@ int named_lock_release(const char *runtime, const char *service, const char *nam
 		return mutex;
 	if (owner && (!lock_read(&lock) || !handle_equals(lock.owner, *owner)))
 		return false;
-	if (unlink(lock.path) == 0)
-		return true;
-	return errno == ENOENT ? false : error_set_errno(error, -errno, "cannot remove %s", lock.path);
+	return remove_file(&lock, error);
+}
+
+int fence_take(const char *runtime, const char *service, const char *unit, const char *invocation,
+	       Error *error) {
+	AUTO(lock_clear) Lock lock = named_lock(runtime, service, unit);
+
+	lock.reason = xformat("%s is running", unit);
+	lock.unit = xstrdup(unit);
+	lock.invocation = xstrdup(invocation);
+	return take_named(runtime, &lock, error);
+}
+
+int fence_release(const char *runtime, const char *service, const char *unit, const char *invocation,
+		  Error *error) {
+	AUTO_CLOSE int mutex = take_mutex(runtime, error);
+	AUTO(lock_clear) Lock lock = named_lock(runtime, service, unit);
+
+	if (mutex < 0)
+		return mutex;
+	if (!lock_read(&lock) || !streq(lock.invocation, invocation))
+		return false;
+	return remove_file(&lock, error);
 }
 
 int operation_lock_take(const char *runtime, const char *service, Error *error) {

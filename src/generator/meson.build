@@ -1,0 +1,4 @@
+uses = [dropin]
+sources = files(
+  'generate.c',
+)

@@ -1,0 +1,7 @@
+uses = [lock, systemd]
+sources = files(
+  'await.c',
+  'fence.c',
+  'gate.c',
+  'support.c',
+)

@@ -1,0 +1,6 @@
+uses = [process, jansson]
+sources = files(
+  'gate.c',
+  'lock-file.c',
+  'locks.c',
+)

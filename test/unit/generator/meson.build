@@ -1,0 +1,4 @@
+uses = [generator]
+sources = files(
+  'generate.c',
+)

@@ -1,0 +1,4 @@
+uses = [lock]
+sources = files(
+  'locks.c',
+)
