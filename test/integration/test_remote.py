@@ -125,6 +125,12 @@ def test_a_container_is_reached_directly_and_over_ssh(host):
     assert host.sermoctl("__complete", "-M", "b").stdout == "words\nbox\n"
     assert "only root may enter" in box("status", user="nobody", status=2).stderr
 
+    # With another backend, the container's systemd is not asked.
+    host.systemctl("-M", "box", "set-environment", "SERMO_BACKEND=none")
+    host.systemctl("-M", "box", "restart", "sermod")
+    assert box("is-active", "app", status=1).stdout == "unknown\n"
+    assert "no service 'nginx' is configured" in box("status", "nginx", status=2).stderr
+
     host.systemctl("-M", "box", "mask", "--now", "sermod")
     assert "cannot reach sermod on box" in box("restart", "app", status=2).stderr
     assert box("is-active", "app").stdout == "active\n"
