@@ -65,6 +65,7 @@
     - owner_start_ticks (t): The holder's start time, as in /proc/PID/stat.
     - child_pid? (u): The command that runs under it.
     - child_start_ticks? (t): That command's start time.
+    - unit? (s): Of a lock from systemd.fenced_by: the unit for whose run it lasts.
     - boot_id (s): The boot in which it was taken.
     - expires_boottime (t): Its end, in seconds of CLOCK_BOOTTIME, or 0 for never.
     - created_at? (t): When it was taken.

@@ -78,6 +78,8 @@
 
       Reads the configuration again. Needs org.sermo.administer. If it is invalid, the old one stays and the
       call fails with org.sermo.Manager1.Error.InvalidConfiguration, a line for each error.
+
+      If the output of sermo-generator would change, it has systemd reload too.
     -->
     <method name="Reload"/>
 

@@ -19,7 +19,7 @@ foreach name, path : installed_paths + {'datadir': datadir, 'catalogdir': catalo
   substitutions += f'@name@=@path@'
 endforeach
 
-foreach page : ['org.sermo.Manager1.5', 'sermo.yml.5', 'sermoctl.1', 'sermod.8']
+foreach page : ['org.sermo.Manager1.5', 'sermo-generator.8', 'sermo.yml.5', 'sermoctl.1', 'sermod.8']
   custom_target(
     input: page + '.scd',
     output: page,

@@ -67,6 +67,13 @@ It needs *exe* or *cmd*, and every key that it has must match.
 
 ; include keys selector
 
+## systemd
+
+These stand in the service's own file, and change what systemd does for
+everyone; see *sermo-generator*(8).
+
+; include keys systemd
+
 # CHECKS
 
 A check has the same form under *checks*, under *preflight* and in a watch: these

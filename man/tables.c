@@ -7,6 +7,7 @@
 #include "check/check.h"
 #include "config/global.h"
 #include "ctl/verbs.h"
+#include "dropin/wiring.h"
 #include "model/build.h"
 #include "process/identity.h"
 
@@ -74,10 +75,15 @@ static json_t *describe_keys(void) {
 		const char *section;
 		const Field *fields;
 	} tables[] = {
-		{ "global", global_fields },           { "service", spec_fields },
-		{ "service", build_fields },           { "service", rest_fields },
-		{ "maintenance", maintenance_fields }, { "reload", reload_fields },
-		{ "selector", selector_fields },       { "rule", rule_fields },
+		{ "global", global_fields },
+		{ "service", spec_fields },
+		{ "service", build_fields },
+		{ "service", rest_fields },
+		{ "maintenance", maintenance_fields },
+		{ "reload", reload_fields },
+		{ "selector", selector_fields },
+		{ "systemd", wiring_fields },
+		{ "rule", rule_fields },
 		{ "check", check_common_fields },
 	};
 	json_t *keys = json_object();

@@ -18,7 +18,7 @@ typedef struct Section {
 	bool no_sigkill;
 } Section;
 
-static const Field section_fields[] = {
+const Field wiring_fields[] = {
 	{ FIELD(Section, wait_for, strings), .doc = "Services that must be healthy before the unit starts." },
 	{ FIELD(Section, wait_timeout, duration),
 	  .doc = "How long the start waits for them; by default 5m." },
@@ -30,7 +30,7 @@ static const Field section_fields[] = {
 };
 
 void wiring_check_form(Parser *parser, const Node *section) {
-	fields_parse(parser, section, section_fields, &(Section){});
+	fields_parse(parser, section, wiring_fields, &(Section){});
 }
 
 static const char *unit_problem(const char *written, const char *unit) {
@@ -145,7 +145,7 @@ static bool read_wiring(Parser *parser, const Document *document, const Document
 	const Node *node = node_get(document->tree, "systemd");
 	Section section = { .wait_timeout = WAIT_TIMEOUT_DEFAULT };
 
-	fields_parse(parser, node, section_fields, &section);
+	fields_parse(parser, node, wiring_fields, &section);
 	if (section.wait_for.count == 0 && node_get(node, "wait_timeout") && !node_get(node, "wait_for"))
 		parser_error(parser, node_get(node, "wait_timeout"), "needs wait_for beside it");
 	if (section.wait_for.count == 0 && section.fenced_by.count == 0 && !section.gate &&

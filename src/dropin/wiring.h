@@ -31,6 +31,8 @@ typedef struct Wirings {
 	size_t count;
 } Wirings;
 
+extern const Field wiring_fields[];
+
 /* The result lives in the arena. What is faulty is reported and left out, and the rest stands. */
 Wirings wirings_read(Arena *arena, Issues *issues, const Documents *services);
 /* NULL if the service has none. */

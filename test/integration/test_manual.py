@@ -7,7 +7,7 @@ import pytest
 
 from harness import CHECKOUT, SHELLS_AND_MAN
 
-PAGES = ["sermod.8", "sermoctl.1", "sermo.yml.5", "org.sermo.Manager1.5"]
+PAGES = ["sermod.8", "sermoctl.1", "sermo.yml.5", "sermo-generator.8", "org.sermo.Manager1.5"]
 
 # The key in FIELD(Struct, key, …) and FIELD_NESTED(…), and in the forms that give it as a string.
 KEY = r'\bFIELD(?:_NESTED)?\(\w+, (\w+),|\bFIELD_(?:NAMED|NAMED_NESTED|ELSEWHERE)\("(\w+)"'
@@ -63,6 +63,8 @@ def test_the_pages_render_cleanly_and_are_complete(host):
     bold = " ".join(re.findall(r"\\fB(.*?)\\fR", roff))
     assert missing(declared(KEY, "src/**/*.c", "src/check/**/*.h") - KEYS_OF_THE_LOADER, bold) == []
     assert missing(declared(r'\{ "(\w+)", SCOPE_', "src/check/service/metric.c"), bold) == []
+
+    assert missing(declared(KEY, "src/dropin/*.c"), pages["sermo-generator.8"]) == []
 
     named_paths = set(re.findall(r"(?<!\S)/(?:usr|etc|var/lib)/[\w./-]*[\w/]", "".join(pages.values())))
     absent = host.sh(f"for path in {' '.join(named_paths)}; do test -e $path || echo $path; done").stdout
