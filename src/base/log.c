@@ -2,10 +2,13 @@
 
 #define SD_JOURNAL_SUPPRESS_LOCATION
 #include <stdio.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <systemd/sd-journal.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+#include "base/io.h"
 #include "base/text.h"
 
 #define MESSAGE_MAX 8192
@@ -16,12 +19,13 @@
 static const char *log_identifier;
 static bool log_verbose;
 static bool stderr_is_terminal;
+/* Nothing waits for it again until it has taken a line. */
+static _Atomic bool syslog_is_stuck;
 
 void log_open(const char *identifier, bool verbose) {
 	log_identifier = identifier;
 	log_verbose = verbose;
 	stderr_is_terminal = isatty(STDERR_FILENO);
-	openlog(identifier, LOG_PID, LOG_DAEMON);
 }
 
 static bool send_to_journal(int priority, const char *message, const Strings *fields) {
@@ -60,14 +64,38 @@ static char *fields_as_text(const Strings *fields) {
 	return buffer_take(&text);
 }
 
-static bool send_to_syslog(int priority, const char *message, const Strings *fields) {
-	if (access("/dev/log", F_OK) < 0)
-		return false;
+static int connect_to_syslog(int type) {
+	static const struct sockaddr_un address = { .sun_family = AF_UNIX, .sun_path = "/dev/log" };
+	static const struct timeval patience = { .tv_sec = 1 };
+	AUTO_CLOSE int fd = socket(AF_UNIX, type | SOCK_CLOEXEC | (syslog_is_stuck ? SOCK_NONBLOCK : 0), 0);
 
-	AUTO_FREE char *line = text_sanitize(message, TEXT_LINE, SYSLOG_MESSAGE_MAX);
+	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) < 0 ||
+	    connect(fd, (const struct sockaddr *)&address, sizeof address) < 0)
+		return -errno;
+	return fd_move(&fd);
+}
+
+/* syslog() would wait for ever for a logger that hangs, which may be the very service to restart. */
+static bool send_to_syslog(int priority, const char *message, const Strings *fields) {
+	AUTO_FREE char *text = text_sanitize(message, TEXT_LINE, SYSLOG_MESSAGE_MAX);
 	AUTO_FREE char *suffix = fields_as_text(fields ?: &(Strings){});
-	syslog(priority, "%s%s", line, suffix);
-	return true;
+	time_t now = time(NULL);
+	struct tm local = {};
+	char stamp[32] = "";
+
+	localtime_r(&now, &local);
+	strftime(stamp, sizeof stamp, "%b %e %T", &local);
+	AUTO_FREE char *line = xformat("<%d>%s %s[%d]: %s%s", LOG_DAEMON | priority, stamp, log_identifier,
+				       getpid(), text, suffix);
+
+	AUTO_CLOSE int fd = connect_to_syslog(SOCK_DGRAM);
+	/* On a stream, a NUL ends the line. */
+	bool is_stream = fd == -EPROTOTYPE;
+	if (is_stream)
+		fd = connect_to_syslog(SOCK_STREAM);
+	int r = fd < 0 ? fd : send(fd, line, strlen(line) + is_stream, MSG_NOSIGNAL) < 0 ? -errno : 0;
+	syslog_is_stuck = r == -EAGAIN;
+	return r >= 0;
 }
 
 void log_entry(int priority, const char *message, const Strings *fields) {

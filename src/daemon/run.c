@@ -44,6 +44,8 @@ static void block_signals(void) {
 		sigaddset(&mask, handled_signals[i]);
 	sigprocmask(SIG_BLOCK, &mask, NULL);
 	signal(SIGPIPE, SIG_IGN);
+	/* Were it left ignored by whoever started us, no child would have an exit status. */
+	signal(SIGCHLD, SIG_DFL);
 }
 
 static int run_loop(sd_event *event, Manager *manager) {
