@@ -13,7 +13,6 @@ typedef struct Job {
 	Trail *trail;
 	JobVerb verb;
 	bool is_running;
-	bool had_crashed;
 	char *failure;
 	Timer *timer;
 	Pending *reading;
@@ -67,7 +66,8 @@ static void finish(Job *job) {
 		done(failure ? JOB_FAILED : JOB_DONE, failure, userdata);
 }
 
-static void on_read(Reading *reading, void *userdata) {
+/* The script returns before the daemon is on record, and whoever asked is about to look for it. */
+static void on_read_after_start(Reading *reading, void *userdata) {
 	Job *job = userdata;
 
 	job->reading = NULL;
@@ -77,12 +77,24 @@ static void on_read(Reading *reading, void *userdata) {
 		finish(job);
 }
 
-/* The script returns before the daemon is on record, and whoever asked is about to look for it. */
-static void conclude(void *userdata) {
+/* A stop may fail after it has ended the daemon, or, on Debian, because that had crashed before. */
+static void on_read_after_failed_stop(Reading *reading, void *userdata) {
 	Job *job = userdata;
 
-	if (job->done && !job->failure && plans[job->verb].starts)
-		job->reading = openrc_read(job->openrc, job->trail, on_read, job);
+	job->reading = NULL;
+	if (unit_is_down(&reading->unit))
+		replace_string(&job->failure, NULL);
+	finish(job);
+}
+
+static void conclude(void *userdata) {
+	Job *job = userdata;
+	bool has_run = job->done && job->ended_at > 0;
+
+	if (has_run && plans[job->verb].starts && !job->failure)
+		job->reading = openrc_read(job->openrc, job->trail, on_read_after_start, job);
+	else if (has_run && plans[job->verb].stops && !plans[job->verb].starts && job->failure)
+		job->reading = openrc_read(job->openrc, job->trail, on_read_after_failed_stop, job);
 	else
 		finish(job);
 }
@@ -123,9 +135,7 @@ static void on_script_done(int status, const char *output, void *userdata) {
 
 	job->is_running = false;
 	job->ended_at = clock_now();
-	/* Debian's start-stop-daemon fails when it finds nothing to stop. */
-	bool had_nothing_to_do = job->had_crashed && plans[job->verb].stops && !plans[job->verb].starts;
-	job->failure = status == 0 || had_nothing_to_do ? NULL : describe_failure(status, output);
+	job->failure = status == 0 ? NULL : describe_failure(status, output);
 	conclude(job);
 }
 
@@ -163,7 +173,6 @@ static void begin(Job *job) {
 		return;
 	}
 	job->is_running = true;
-	job->had_crashed = reading.unit.status == UNIT_FAILED;
 	job->trail->n_own_jobs++;
 	job->trail->n_own_stops += plans[job->verb].stops;
 	openrc_watches_refresh(job->trail);

@@ -92,10 +92,12 @@ static bool is_young(const Reading *reading) {
 static void judge_started(const Trail *trail, Reading *reading) {
 	UnitState *state = &reading->unit;
 	Life life = find_life(reading);
+	/* OpenRC sets the mark anew when a stop fails. */
+	bool is_after_stop = trail->stopping_at > trail->starting_at;
 
 	reading->run.was_running |= life == LIFE_RUNNING;
 	reading->awaits_daemon =
-		life == LIFE_RESPAWNING || (life == LIFE_GONE && trail->act != ACT_STOP && is_young(reading));
+		life == LIFE_RESPAWNING || (life == LIFE_GONE && !is_after_stop && is_young(reading));
 	if (reading->awaits_daemon)
 		set_in_transition(state, true);
 	else if (life != LIFE_GONE)

@@ -93,6 +93,12 @@ Test(state, a_daemon_has_a_moment_to_write_its_pidfile) {
 	expect_state("failed (crashed)");
 }
 
+Test(state, the_mark_that_a_failed_stop_restores_is_no_new_start) {
+	start_with_pidfile("", 0);
+	trail.stopping_at = clock_now();
+	expect_state("failed (crashed)");
+}
+
 Test(state, a_pidfile_that_names_no_process_of_the_service_gives_no_main_process) {
 	static const char *const contents[] = { "", "0", "-1", "1", "garbage", "99", "20", "21", "22", "23" };
 
