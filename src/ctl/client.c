@@ -175,6 +175,10 @@ static int ask_bus(Client *client, usec_t timeout) {
 /* Starting the daemon is a step of its own, because it may take longer than a question should. */
 static int activate(Client *client) {
 	const Invocation *invocation = client->invocation;
+	/* Nothing activates it there, and the bus would log every attempt. */
+	if (invocation_is_under_openrc(invocation))
+		return set_failure(client, -ENOTCONN, "it is not on the system bus");
+
 	bool limited = invocation->timeout || invocation->verb->patience;
 	/* A call to the daemon itself, which one that cannot start answers with the reason. */
 	const Call start = { "GetAll", BUS_PROPERTIES, limited ? 0 : ACTIVATION_TIMEOUT };

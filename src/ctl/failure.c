@@ -1,6 +1,5 @@
 #include "ctl/failure.h"
 
-#include "base/host-init.h"
 #include "base/io.h"
 #include "base/text.h"
 #include "build-info.h"
@@ -67,11 +66,6 @@ static int report_denial(const Client *client) {
 	return EXIT_DENIED;
 }
 
-/* Another host is taken to run systemd, as most do. */
-static bool is_under_openrc(const Client *client) {
-	return !invocation_remote(client->invocation) && streq(host_init_name(), "openrc");
-}
-
 static int report_unreachable(const Client *client) {
 	const char *remote = invocation_remote(client->invocation);
 
@@ -79,7 +73,7 @@ static int report_unreachable(const Client *client) {
 		return fail(EXIT_ERROR, "cannot reach %s: %s", remote, client->failure);
 
 	fail(EXIT_ERROR, "cannot reach sermod%s%s: %s", remote ? " on " : "", remote ?: "", client->failure);
-	if (is_under_openrc(client))
+	if (invocation_is_under_openrc(client->invocation))
 		hint("start it with 'rc-service sermod start'; under OpenRC, a call does not");
 	else
 		hint("'sermoctl config validate' and 'systemctl status sermod' may say why it is not "
@@ -94,12 +88,14 @@ int report_failure(Client *client, int code) {
 	case -ETIMEDOUT:
 		fail(EXIT_ERROR, "sermod gave %s", client->failure);
 		hint("allow it more time with --timeout, or see '%s'",
-		     is_under_openrc(client) ? "rc-service sermod status" : "systemctl status sermod");
+		     invocation_is_under_openrc(client->invocation) ? "rc-service sermod status"
+								    : "systemctl status sermod");
 		return EXIT_ERROR;
 	case -ECONNRESET:
 		fail(EXIT_ERROR, "lost the connection to sermod");
 		hint("try again; %s shows whether it was restarted",
-		     is_under_openrc(client) ? "the system log" : "'journalctl -u sermod'");
+		     invocation_is_under_openrc(client->invocation) ? "the system log"
+								    : "'journalctl -u sermod'");
 		return EXIT_ERROR;
 	case -EACCES:
 		return report_denial(client);

@@ -1,5 +1,6 @@
 #include "ctl/invocation.h"
 
+#include "base/host-init.h"
 #include "base/quantity.h"
 #include "base/text.h"
 #include "ctl/remote.h"
@@ -275,4 +276,8 @@ int invocation_parse(char **argv, Invocation *invocation, Error *error) {
 	if (r < 0)
 		return r;
 	return check_flags(invocation->verb, words.flags, error);
+}
+
+bool invocation_is_under_openrc(const Invocation *invocation) {
+	return !invocation_remote(invocation) && streq(host_init_name(), "openrc");
 }

@@ -39,6 +39,9 @@ static inline const char *invocation_remote(const Invocation *invocation) {
 	return invocation->host ?: invocation->machine;
 }
 
+/* Another host is taken to run systemd, as most do. */
+bool invocation_is_under_openrc(const Invocation *invocation);
+
 /* The flags that only some verbs take. */
 enum {
 	FLAG_NAME = 1 << 0,

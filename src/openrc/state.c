@@ -41,6 +41,12 @@ static usec_t moment_of(usec_t wall) {
 	return wall == 0 || age < 0 ? 0 : MAX(clock_now() - age, LONG_AGO);
 }
 
+/* OpenRC sets the mark anew when a stop fails, but records the pidfile only in a start. */
+static usec_t start_of(const char *unit, const Marks *marks) {
+	usec_t recorded_at = openrc_written_at(STATE_DIR "/options/%s/pidfile", unit);
+	return moment_of(recorded_at ? MIN(marks->started, recorded_at) : marks->started);
+}
+
 static void set_status(UnitState *state, UnitStatus status) {
 	state->status = status;
 	text_copy(state->active_state, sizeof state->active_state, unit_status_names[status]);
@@ -92,7 +98,6 @@ static bool is_young(const Reading *reading) {
 static void judge_started(const Trail *trail, Reading *reading) {
 	UnitState *state = &reading->unit;
 	Life life = find_life(reading);
-	/* OpenRC sets the mark anew when a stop fails. */
 	bool is_after_stop = trail->stopping_at > trail->starting_at;
 
 	reading->run.was_running |= life == LIFE_RUNNING;
@@ -212,7 +217,7 @@ Reading state_read(const char *unit, const Trail *trail) {
 		.enabled = is_in_runlevel(unit),
 		.cgroup = cgroup_of_openrc_service(unit),
 		.starting_at = trail->starting_at,
-		.started_at = moment_of(marks.started),
+		.started_at = start_of(unit, &marks),
 		.stopping_at = trail->stopping_at,
 	};
 	text_copy(state->load_state, sizeof state->load_state, state->loaded ? "loaded" : "not-found");
@@ -250,7 +255,7 @@ int state_read_history(const char *unit, UnitHistory *ret) {
 
 	if (script.is_lsb && script.has_status && !marks.failed)
 		stopped_at = clock_now();
-	*ret = (UnitHistory){ moment_of(marks.started), stopped_at, stopped_at };
+	*ret = (UnitHistory){ start_of(unit, &marks), stopped_at, stopped_at };
 	return 0;
 }
 

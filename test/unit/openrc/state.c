@@ -97,6 +97,10 @@ Test(state, the_mark_that_a_failed_stop_restores_is_no_new_start) {
 	start_with_pidfile("", 0);
 	trail.stopping_at = clock_now();
 	expect_state("failed (crashed)");
+
+	trail = (Trail){};
+	set_age("run/openrc/options/web/pidfile", A_WHILE);
+	expect_state("failed (crashed)");
 }
 
 Test(state, a_pidfile_that_names_no_process_of_the_service_gives_no_main_process) {
