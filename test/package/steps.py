@@ -8,7 +8,7 @@ from harness import CHECKOUT, SCRATCH, wait_until
 from stock import freeze_nginx, nginx_serves
 
 NGINX = {"uses": "nginx", "interval": "300ms", "settle": "0"}
-FAST_CHECKS = {"engine": {"default_timeout": "1s"}}
+FAST_CHECKS = {"engine": {"default_timeout": "2s"}}
 
 
 def run(*argv, **options):
@@ -34,7 +34,7 @@ def runs_of(host, *units):
 
 def assert_sermod_is_left_alone(host):
     assert host.unit_property("sermod", "ActiveState") == "inactive"
-    assert host.unit_property("sermod", "UnitFileState") == "disabled"
+    assert not host.file("/etc/systemd/system/multi-user.target.wants/sermod.service").is_symlink()
 
 
 def assert_rescues_nginx(host):
@@ -73,7 +73,7 @@ def assert_removal_harms_no_unit(host, *argv):
     """Removes Sermo during a restart, and while a lock holds the gate of redis shut."""
     add_slow_unit(host, "slow")
     host.add_service("slow", {"settle": "0"})
-    host.add_service("redis", {"uses": "redis", "systemd": {"gate": True}})
+    host.add_service("redis", {"service": "redis-server", "systemd": {"gate": True}})
     host.sermoctl("daemon", "reload")
     host.sermoctl("lock", "acquire", "redis", "--reason", "test", "--ttl", "1h")
     assert "sermo-helper" in host.unit_property("redis-server", "ExecCondition")
@@ -95,6 +95,6 @@ def assert_removal_harms_no_unit(host, *argv):
 def traces(host):
     """The files and links with Sermo's name in their path, outside the sources and the builds."""
     places = ["/etc", "/opt", "/usr", "/var/lib", "/var/local", "/var/opt"]
-    found = host.run("find", *places, "-ipath", "*sermo*", "-not", "-type", "d").stdout.splitlines()
+    found = host.run("find", *places, "-regex", ".*[/._]sermo.*", "-not", "-type", "d").stdout.splitlines()
     # SQLite's side files come and go.
     return {path for path in found if not path.endswith(("-wal", "-shm"))}

@@ -39,8 +39,8 @@ def built(tmp_path_factory):
     [tarball] = work.glob("dist/meson-dist/*.tar.gz")
     run("tar", "-C", work, "-xf", tarball)
 
-    # The other stages run the unit tests.
-    options = os.environ | {"DEB_BUILD_OPTIONS": "nocheck noautodbgsym"}
+    # The other stages run the unit tests, and an optimised build.
+    options = os.environ | {"DEB_BUILD_OPTIONS": "nocheck noopt noautodbgsym"}
     [source] = work.glob("sermo-*/")
     run("dpkg-buildpackage", "--no-sign", "--build-profiles=nocheck", cwd=source, env=options)
     return work

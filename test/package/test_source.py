@@ -64,7 +64,7 @@ def install_and_remove_with_meson(host, build, prefix, state):
         "meson", "configure", f"--prefix={prefix}", "--sysconfdir=etc", f"--localstatedir={state}", build
     )
     host.run("meson", "install", "-C", build, timeout=600)
-    host.write(f"{config}/services/nginx.yml", {**NGINX, "systemd": {"gate": True}})
+    host.write(f"{config}/services/nginx.yml", {**NGINX, "service": "nginx", "systemd": {"gate": True}})
     assert host.manager(user="nobody")["Version"]
 
     host.reboot()

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# What tools/install and tools/uninstall share: the list of installed files. It is not in the cache, so
-# that it outlasts the checkout and the build.
+# What tools/install and tools/uninstall share.
 
+# It is not in the cache, so that it outlasts the checkout and the build.
 # shellcheck disable=SC2034
 installed_list=/var/lib/sermo-tools/installed
 
@@ -20,6 +20,27 @@ remove_files() {
         rm -f "$path"
         while path=${path%/*} && [[ $path/ == */sermo/* ]] && rmdir "$path" 2>/dev/null; do :; done
     done
+}
+
+under_systemd() {
+    [[ -d /run/systemd/system ]]
+}
+
+sermod_runs() {
+    if under_systemd; then
+        systemctl --quiet is-active sermod.service
+    else
+        [[ -d /run/openrc ]] && rc-service sermod status &>/dev/null
+    fi
+}
+
+# control_sermod stop|restart
+control_sermod() {
+    if under_systemd; then
+        systemctl "$1" sermod.service
+    else
+        quietly rc-service sermod "$1"
+    fi
 }
 
 refuse_if_packaged() {

@@ -99,5 +99,7 @@ stage() {
 }
 
 configure_release() {
-    configure release -Dtests=disabled
+    local openrc=false
+    [[ ! -d /run/openrc ]] || openrc=true
+    configure release -Dtests=disabled -Dopenrc=$openrc
 }
