@@ -1,6 +1,7 @@
 #include "base/log.h"
 
 #define SD_JOURNAL_SUPPRESS_LOCATION
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -19,8 +20,8 @@
 static const char *log_identifier;
 static bool log_verbose;
 static bool stderr_is_terminal;
-/* Nothing waits for it again until it has taken a line. */
-static _Atomic bool syslog_is_stuck;
+/* Since syslog last took a line. While there are any, nothing waits for it at all. */
+static _Atomic unsigned n_syslog_drops;
 
 void log_open(const char *identifier, bool verbose) {
 	log_identifier = identifier;
@@ -66,8 +67,9 @@ static char *fields_as_text(const Strings *fields) {
 
 static int connect_to_syslog(int type) {
 	static const struct sockaddr_un address = { .sun_family = AF_UNIX, .sun_path = "/dev/log" };
-	static const struct timeval patience = { .tv_sec = 1 };
-	AUTO_CLOSE int fd = socket(AF_UNIX, type | SOCK_CLOEXEC | (syslog_is_stuck ? SOCK_NONBLOCK : 0), 0);
+	static const struct timeval patience = { .tv_usec = 200000 };
+	AUTO_CLOSE int fd =
+		socket(AF_UNIX, type | SOCK_CLOEXEC | (n_syslog_drops > 0 ? SOCK_NONBLOCK : 0), 0);
 
 	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) < 0 ||
 	    connect(fd, (const struct sockaddr *)&address, sizeof address) < 0)
@@ -94,7 +96,11 @@ static bool send_to_syslog(int priority, const char *message, const Strings *fie
 	if (is_stream)
 		fd = connect_to_syslog(SOCK_STREAM);
 	int r = fd < 0 ? fd : send(fd, line, strlen(line) + is_stream, MSG_NOSIGNAL) < 0 ? -errno : 0;
-	syslog_is_stuck = r == -EAGAIN;
+	n_syslog_drops += r == -EAGAIN;
+
+	unsigned n_drops = r >= 0 ? atomic_exchange(&n_syslog_drops, 0) : 0;
+	if (n_drops > 0)
+		log_warning("The syslog daemon was not reading, and missed %u of these lines.", n_drops);
 	return r >= 0;
 }
 

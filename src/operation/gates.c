@@ -188,6 +188,24 @@ static Next judge_survivors(Operation *operation) {
 	return NEXT_STEP;
 }
 
+/* They would outlast the stop and bar the start, which for an SSH server locks everybody out. */
+static Next judge_logins(Operation *operation) {
+	const OperationRequest *request = &operation->request;
+	bool is_native =
+		request->action == ACTION_RESTART && request->spec->restart_policy.mode == RESTART_NATIVE;
+
+	if (!stops(request->action) || is_native || unit_is_down(&operation->facts.unit))
+		return NEXT_STEP;
+	FOR_EACH (member, operation->facts.roster)
+		if (member->in_login)
+			return refuse(operation, STATUS_BLOCKED,
+				      "pid %d belongs to a login session, which would outlast the stop and "
+				      "bar the next start; set 'restart_policy: {mode: native}', or mark "
+				      "such processes as 'delegated'",
+				      member->process.stat.handle.pid);
+	return NEXT_STEP;
+}
+
 Next judge_processes(Operation *operation) {
 	const OperationRequest *request = &operation->request;
 	const UnitState *unit = &operation->facts.unit;
@@ -210,6 +228,8 @@ Next judge_processes(Operation *operation) {
 	roster_drop_delegated(roster);
 	if (request->action == ACTION_REAP)
 		return judge_strays(operation);
+	if (judge_logins(operation) == NEXT_END)
+		return NEXT_END;
 	if (request->action != ACTION_STOP && judge_survivors(operation) == NEXT_END)
 		return NEXT_END;
 

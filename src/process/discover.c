@@ -326,6 +326,22 @@ static bool is_told_by_start_time(const Search *search, const Process *process) 
 	return process->stat.handle.start_ticks < search->began_ticks;
 }
 
+/* A daemon that was started from a login shell shares that session with all its processes. */
+static bool is_in_another_login(const Search *search, const Process *process) {
+	const Process *principal = search->principal;
+	AUTO_FREE char *session = NULL;
+	AUTO_FREE char *principals_session = NULL;
+
+	if (!search->discovery->openrc_service || !principal)
+		return false;
+	/* Without the kernel's audit sessions, this at least finds those who are typing. */
+	if (process->stat.has_terminal && !principal->stat.has_terminal)
+		return true;
+	return proc_read_text(process->stat.handle.pid, "sessionid", 32, &session) >= 0 &&
+	       proc_read_text(principal->stat.handle.pid, "sessionid", 32, &principals_session) >= 0 &&
+	       !streq(session, principals_session);
+}
+
 static void enlist(const Search *search, const Process *process, Roster *roster) {
 	const Claim *claim = claim_of(search, process);
 	Member *member = PUSH(*roster);
@@ -341,6 +357,7 @@ static void enlist(const Search *search, const Process *process, Roster *roster)
 		.in_pidfile = claim->in_pidfile,
 		.strict = claim->strict,
 		.delegated = claim->delegated,
+		.in_login = is_in_another_login(search, process),
 		.stray = claim->source == SOURCE_BACKEND && !claim->in_principal_tree && !claim->named,
 	};
 	if (search->discovery->with_details)

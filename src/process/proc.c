@@ -16,6 +16,7 @@
 enum {
 	STAT_STATE = 3,
 	STAT_PPID = 4,
+	STAT_TERMINAL = 7,
 	STAT_FLAGS = 9,
 	STAT_USER_TIME = 14,
 	STAT_SYSTEM_TIME = 15,
@@ -135,6 +136,7 @@ static int read_stat(pid_t pid, const char *name, pid_t subject, ProcessStat *re
 		/* A process whose first thread has ended shows as a zombie while the others work on. */
 		.dead = state == 'X' || (state == 'Z' && n_threads <= 1),
 		.kernel_thread = flags & KERNEL_THREAD_FLAG,
+		.has_terminal = !streq(fields[STAT_TERMINAL], "0"),
 		.n_threads = n_threads,
 		.user_ticks = user_ticks,
 		.system_ticks = system_ticks,

@@ -83,6 +83,7 @@ void roster_encode(const Roster *roster, Buffer *message) {
 		wire_put_int(message, member->in_pidfile);
 		wire_put_int(message, member->strict);
 		wire_put_int(message, member->delegated);
+		wire_put_int(message, member->in_login);
 		wire_put_int(message, member->killable);
 		wire_put_int(message, member->stray);
 	}
@@ -110,6 +111,7 @@ int roster_decode(Wire *wire, Roster *ret) {
 		member->in_pidfile = wire_get_int(wire);
 		member->strict = wire_get_int(wire);
 		member->delegated = wire_get_int(wire);
+		member->in_login = wire_get_int(wire);
 		member->killable = wire_get_int(wire);
 		member->stray = wire_get_int(wire);
 		wire->broken |= member->source > SOURCE_CHILD;

@@ -28,6 +28,7 @@ typedef struct Member {
 	bool in_pidfile;
 	bool strict; /* it fits a strict selector for the daemon, if only by its former executable */
 	bool delegated;
+	bool in_login; /* a login session other than the principal's; only OpenRC leaves those in a service */
 	bool killable; /* by the authority that the search was given */
 	bool stray; /* in the unit's control group, yet outside the principal's tree and claimed by nothing */
 } Member;

@@ -30,6 +30,23 @@ start() {{
 }}
 """
 
+# Like sshd, it opens a session on a terminal, which outlives it.
+LISTENER = """#!/usr/bin/python3
+import os, pty, signal
+signal.signal(signal.SIGHUP, signal.SIG_IGN)
+if pty.fork()[0] == 0:
+    os.execv("/bin/sleep", ["sleep", "9999"])
+signal.pause()
+"""
+
+FILL_LOG_QUEUE = """
+import contextlib, socket
+with contextlib.suppress(BlockingIOError):
+    while True:
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK) as log:
+            log.sendto(b"filler", "/dev/log")
+"""
+
 
 def add_plain_unit(host):
     host.init.write_script("plain", PLAIN_SCRIPT)
@@ -330,3 +347,31 @@ def test_a_killed_nginx_is_restarted_though_openrc_calls_it_started(host):
     assert host.main_pid("nginx") not in (0, master)
     assert nginx_serves(host)
     assert host.events(action="external-stop") == []
+
+
+def test_a_frozen_logger_costs_lines_but_does_not_hold_sermod_up(host):
+    supervise(host)
+    host.run("pkill", "-STOP", "rsyslogd")
+    host.run("python3", "-c", FILL_LOG_QUEUE)
+
+    host.sermoctl("panic", "on")
+
+    host.run("pkill", "-CONT", "rsyslogd")
+    host.run("logger", "there is room again")
+    host.sermoctl("panic", "off")
+    wait_until(lambda: "was not reading, and missed" in host.init.whole_log(), "the count of lost lines")
+
+
+def test_a_restart_that_a_login_session_would_cut_short_is_refused_before_the_stop(host):
+    host.write("/opt/listener", LISTENER, mode=0o755)
+    add_units(host, listener={"ExecStart": "/opt/listener", "KillMode": "process"})
+    supervise(host, listener=HOURLY, native={"service": "listener", "restart_policy": {"mode": "native"}})
+    wait_until(lambda: host.pids("--full", "^sleep 9999"), "the session")
+    pid, sessions = host.main_pid("listener"), host.pids("--full", "^sleep 9999")
+
+    assert "login session" in host.sermoctl("restart", "listener", status=75).stdout
+    assert host.main_pid("listener") == pid
+
+    host.sermoctl("restart", "native")
+    assert host.main_pid("listener") not in (0, pid)
+    assert set(sessions) <= set(host.pids("--full", "^sleep 9999"))

@@ -379,6 +379,20 @@ Test(discover, the_supervisor_and_other_openrc_services_are_foreign) {
 	expect_members("openrc", find(discovery), "11* 16");
 }
 
+Test(discover, a_login_counts_only_if_it_is_not_the_one_that_started_the_daemon) {
+	const Discovery discovery = { .identity = simulate_identity(NULL, NULL),
+				      .main_pid = 10,
+				      .openrc_service = "web" };
+
+	for (pid_t pid = 10; pid <= 12; pid++) {
+		SIMULATE(.pid = pid, .ppid = pid == 10 ? 1 : 10, .exe = WEB);
+		simulate_file(pid, "sessionid", pid == 12 ? "8" : "7");
+	}
+	const Roster *roster = find(discovery);
+	cr_assert_eq(roster->count, 3);
+	cr_expect(!roster->items[0].in_login && !roster->items[1].in_login && roster->items[2].in_login);
+}
+
 Test(discover, each_field_of_a_selector_narrows) {
 	SIMULATE(.pid = 10, .exe = WEB, .uid = 100, .gid = 50, .arguments = "web -c a.conf",
 		 .cwd = "/fake/a/x");
