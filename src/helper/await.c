@@ -66,8 +66,11 @@ static int probe(Wait *wait) {
 	AUTO(sd_bus_error_free) sd_bus_error error = {};
 	int healthy = false;
 
-	if (!wait->bus && bus_connect_socket(wait->socket, &wait->bus) < 0)
-		return -ENOTCONN;
+	if (!wait->bus) {
+		if (bus_connect_socket(wait->socket, &wait->bus) < 0)
+			return -ENOTCONN;
+		replace_string(&wait->obstacle, NULL);
+	}
 	sd_bus_set_method_call_timeout(wait->bus, MAX(wait->deadline - clock_now(), PROBE_INTERVAL));
 	int r = sd_bus_call_method(wait->bus, NULL, wait->object, SERVICE_INTERFACE, "Probe", &error, &reply,
 				   "");
@@ -76,6 +79,8 @@ static int probe(Wait *wait) {
 	else if (sd_bus_error_has_name(&error, SD_BUS_ERROR_UNKNOWN_OBJECT))
 		replace_string(&wait->obstacle,
 			       xstrdup("sermod does not know it; run 'sermoctl daemon reload'"));
+	else if (!wait->obstacle && r == -ETIMEDOUT)
+		wait->obstacle = xstrdup("its checks have not ended");
 	else if (!wait->obstacle)
 		wait->obstacle = xformat("its checks gave no answer (%s)", error.message ?: errno_text(r));
 
