@@ -71,4 +71,7 @@ typedef struct BackendType {
 /* Each implementation's own structure starts with this. */
 struct Backend {
 	const BackendType *type;
+	/* The owner may set these, to hear when the init system may have read its files again. */
+	void (*reloaded)(void *userdata);
+	void *userdata;
 };

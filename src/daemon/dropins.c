@@ -1,5 +1,6 @@
 #include "daemon/dropins.h"
 
+#include "base/log.h"
 #include "base/text.h"
 #include "build-info.h"
 #include "dropin/render.h"
@@ -28,17 +29,34 @@ void dropins_renew(const LoadOptions *options, const Generation *generation, Iss
 		issues_add(issues, SEVERITY_WARNING, "global", (Where){}, "%s", error.message);
 }
 
-void dropins_verify(const Generation *generation, Issues *issues) {
-	AUTO(strings_clear) Strings missing = {};
+void dropins_verify(Manager *manager) {
+	AUTO(strings_clear) Strings known = MOVE(manager->missing_dropins);
+	size_t n_new = 0;
 
-	is_in_place(generation, &missing);
-	for (size_t i = 0; i < MIN(missing.count, WARNINGS_MAX); i++)
-		issues_add(issues, SEVERITY_WARNING, "global", (Where){},
-			   GENERATOR_OUTPUT
-			   "/%s is missing or out of date, so a 'systemd' key is not in force; "
-			   "'sermoctl daemon reload' runs sermo-generator, unless that is masked",
-			   missing.items[i]);
-	if (missing.count > WARNINGS_MAX)
-		issues_add(issues, SEVERITY_WARNING, "global", (Where){}, "the same goes for %zu more files",
-			   missing.count - WARNINGS_MAX);
+	if (manager->generation->wirings.count > 0)
+		is_in_place(manager->generation, &manager->missing_dropins);
+	FOR_EACH (name, manager->missing_dropins)
+		if (!strings_contains(&known, *name) && n_new++ < WARNINGS_MAX)
+			log_warning(GENERATOR_OUTPUT
+				    "/%s is missing or out of date, so a 'systemd' key is not in force; "
+				    "'sermoctl daemon reload' runs sermo-generator, unless that is masked",
+				    *name);
+	if (n_new > WARNINGS_MAX)
+		log_warning("The same goes for %zu more files.", n_new - WARNINGS_MAX);
+}
+
+const char *dropins_find_broken_fence(const Service *service) {
+	const Manager *manager = service->manager;
+	const Wiring *wiring = wirings_find(&manager->generation->wirings, service->record.name);
+
+	if (!wiring)
+		return NULL;
+	FOR_EACH (unit, wiring->fenced_by) {
+		AUTO_FREE char *dropin = render_dropin_name(*unit);
+		AUTO_FREE char *companion = systemd_fence_name(*unit);
+		if (strings_contains(&manager->missing_dropins, dropin) ||
+		    strings_contains(&manager->missing_dropins, companion))
+			return *unit;
+	}
+	return NULL;
 }

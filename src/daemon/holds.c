@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/quantity.h"
+#include "daemon/dropins.h"
 
 static char *describe_until(usec_t moment) {
 	return xformat("until %s (another %s)", format_timestamp(clock_to_wall(moment) + SECOND / 2).text,
@@ -48,12 +49,35 @@ static char *transition(const Situation *now) {
 	return unit->loaded ? NULL : xformat("%s is %s", service->unit_name, state);
 }
 
+/* A start of the unit starts those that it waits for. */
+static char *describe_untouchable_awaited(const Service *service) {
+	const Wiring *wiring = wirings_find(&service->manager->generation->wirings, service->record.name);
+
+	for (size_t i = 0; wiring && i < wiring->wait_for.count; i++) {
+		const Service *other = manager_find(service->manager, wiring->wait_for.items[i].service);
+		if (!other || other->unit.status == UNIT_ACTIVE)
+			continue;
+		if (other->is_locked)
+			return xformat("it waits for %s, which is down under a lock", other->record.name);
+		if (other->inquest || service_is_stopped_by_hand(other))
+			return xformat("it waits for %s, which was stopped by hand", other->record.name);
+	}
+	return NULL;
+}
+
 static char *dependency(const Situation *now) {
 	const char *awaited = now->service->record.awaited_unit;
+	const char *unfenced = dropins_find_broken_fence(now->service);
 
 	if (now->service->inquest)
 		return xstrdup("someone else has stopped it, and it is not yet known who");
-	return awaited ? xformat("it went down with %s, until that is active again", awaited) : NULL;
+	if (awaited)
+		return xformat("it went down with %s, until that is active again", awaited);
+	if (unfenced)
+		return xformat("%s may be running without its lock, until 'sermoctl daemon reload' restores "
+			       "its drop-in",
+			       unfenced);
+	return describe_untouchable_awaited(now->service);
 }
 
 static char *start_grace(const Situation *now) {

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "daemon/cycle.h"
 #include "daemon/event-log.h"
+#include "daemon/gate.h"
 #include "daemon/task.h"
 #include "init/init.h"
 
@@ -92,7 +93,7 @@ static void close_inquest(Inquest *inquest, bool was_stopped) {
 static bool start_was_refused(const Inquest *inquest) {
 	const Service *service = inquest->service;
 
-	return service->stopped_under_lock && service->unit.status == UNIT_FAILED &&
+	return service->spec->gate && !gate_upholds_stop(service) && service->unit.status == UNIT_FAILED &&
 	       !streq(service->unit.invocation, inquest->invocation);
 }
 

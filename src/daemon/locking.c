@@ -39,7 +39,6 @@ void locking_review(Service *service) {
 	fences_follow(service, &locks);
 	gate_review(service, &locks);
 	if (service->is_locked) {
-		service->stopped_under_lock &= was_locked;
 		timer_set(service->lock_poll, clock_now() + LOCK_POLL);
 	} else if (was_locked) {
 		service_reconcile(service);

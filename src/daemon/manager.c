@@ -3,6 +3,7 @@
 #include <systemd/sd-daemon.h>
 
 #include "daemon/cycle.h"
+#include "daemon/dropins.h"
 #include "daemon/event-log.h"
 #include "daemon/reload.h"
 #include "daemon/service.h"
@@ -64,6 +65,14 @@ static void on_stop_deadline(void *userdata) {
 	tasks_abort(userdata);
 }
 
+static void on_init_reloaded(void *userdata) {
+	Manager *manager = userdata;
+
+	/* Otherwise the files may be those of a generation that is about to be applied. */
+	if (!reloader_is_busy(manager->reloader))
+		dropins_verify(manager);
+}
+
 Manager *manager_new(const LoadOptions *options, Generation *generation) {
 	Manager *manager = NEW(Manager);
 
@@ -76,6 +85,10 @@ Manager *manager_new(const LoadOptions *options, Generation *generation) {
 		.stop_deadline = timer_new(on_stop_deadline, manager),
 	};
 	manager->reloader = reloader_new(manager);
+	if (manager->site.backend) {
+		manager->site.backend->reloaded = on_init_reloaded;
+		manager->site.backend->userdata = manager;
+	}
 	open_store(manager, &generation->settings);
 	manager_apply(manager, generation);
 	return manager;
@@ -94,6 +107,7 @@ void manager_free(Manager *manager) {
 	store_close(manager->site.store);
 	free((char *)manager->site.runtime);
 	timer_free(manager->stop_deadline);
+	strings_clear(&manager->missing_dropins);
 	generation_unref(manager->generation);
 	free(manager);
 }
@@ -114,6 +128,7 @@ void manager_apply(Manager *manager, Generation *generation) {
 
 	manager->generation = generation_ref(generation);
 	manager->generation_number++;
+	dropins_verify(manager);
 	pool_set_limits(manager->site.pool, pool_limits(generation));
 	if (old && manager->site.store)
 		store_set_cache_size(manager->site.store, generation->settings.engine.state_cache_size);

@@ -47,6 +47,7 @@ typedef struct Manager {
 	Hashmap services_by_name;
 	List tasks; /* running operations */
 	struct Reloader *reloader;
+	Strings missing_dropins; /* the generator's files, as of the last reload of ours or systemd's */
 
 	Switch panic;
 	int64_t last_event_id;

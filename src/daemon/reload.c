@@ -56,10 +56,8 @@ static void *run_load(void *userdata) {
 	Load *load = userdata;
 
 	load->generation = generation_load(&load->options, &load->issues);
-	if (load->generation) {
+	if (load->generation)
 		dropins_renew(&load->options, load->generation, &load->issues);
-		dropins_verify(load->generation, &load->issues);
-	}
 	eventfd_write(load->done_fd, 1);
 	return NULL;
 }
@@ -114,7 +112,9 @@ static void on_loaded(void *userdata) {
 	AUTO_FREE char *errors = load->generation
 					 ? xstrdup(unchangeable(manager->generation, load->generation))
 					 : issues_describe_errors(&load->issues, ERRORS_IN_REPLY);
-	if (!errors)
+	if (errors)
+		dropins_verify(manager);
+	else
 		manager_apply(manager, load->generation);
 	conclude(reloader, errors);
 }
@@ -164,6 +164,10 @@ Pending *reloader_request(Reloader *reloader, const Caller *caller, ReloadDoneFn
 	*waiter = (Waiter){ .pending.cancel = cancel, .done = done, .userdata = userdata };
 	list_append(&reloader->next, &waiter->link);
 	return &waiter->pending;
+}
+
+bool reloader_is_busy(const Reloader *reloader) {
+	return reloader->load;
 }
 
 Reloader *reloader_new(Manager *manager) {

@@ -8,6 +8,7 @@ typedef struct Reloader Reloader;
 
 Reloader *reloader_new(Manager *manager);
 void reloader_free(Reloader *reloader);
+bool reloader_is_busy(const Reloader *reloader);
 
 /* `errors` is NULL if the new configuration is in force, and else has a line for each. */
 typedef void (*ReloadDoneFn)(const char *errors, void *userdata);

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "build-info.h"
 #include "daemon/bus/server.h"
-#include "daemon/dropins.h"
 #include "daemon/instance.h"
 #include "daemon/lock-watch.h"
 #include "daemon/own-strays.h"
@@ -115,8 +114,6 @@ int verb_run(const Arguments *arguments) {
 		log_warning("Not running as root: operations on units and some checks will be denied.");
 
 	AUTO(generation_unref) Generation *generation = generation_load(&arguments->load, &issues);
-	if (generation)
-		dropins_verify(generation, &issues);
 	log_issues(&issues);
 	issues_clear(&issues);
 	if (!generation) {

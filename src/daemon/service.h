@@ -60,8 +60,8 @@ struct Service {
 	Action action;     /* of that operation */
 
 	Timer *lock_poll;
-	bool is_locked;          /* at the last look */
-	bool stopped_under_lock; /* by someone else, while the latest locks were held */
+	bool is_locked;    /* at the last look */
+	usec_t stopped_at; /* when someone else last stopped its gated unit, or 0 */
 	List fences;
 
 	Published published;

@@ -1,8 +1,8 @@
 uses = [config, systemd]
 sources = files(
   'cycles.c',
-  'early.c',
   'output.c',
   'render.c',
+  'unit-file.c',
   'wiring.c',
 )

@@ -77,9 +77,13 @@ static Buffer *file_text(Render *render, const char *name) {
 	return text;
 }
 
+char *render_dropin_name(const char *unit) {
+	return xformat("%s.d/50-sermo.conf", unit);
+}
+
 /* Several services may have something to say about one unit, so each appends a whole section. */
 static Buffer *dropin_section(Render *render, const char *unit, const char *section) {
-	AUTO_FREE char *name = xformat("%s.d/50-sermo.conf", unit);
+	AUTO_FREE char *name = render_dropin_name(unit);
 	Buffer *text = file_text(render, name);
 
 	buffer_printf(text, "\n[%s]\n", section);
@@ -118,6 +122,7 @@ static void render_wait(Render *render, const Wiring *waiter, const Awaited *awa
 		      "Description=Wait until %%I is healthy\n" COMPANION_SETTINGS "Wants=sermod.service %s\n"
 		      "\n[Service]\n"
 		      "Type=oneshot\n"
+		      "Slice=system.slice\n"
 		      "TimeoutStartSec=%" PRIi64 "ms\n",
 		      awaited->unit, (waiter->wait_timeout + TIMEOUT_MARGIN) / MSEC);
 	put_command(render, text, "ExecStart=", "await", awaited->service);
@@ -126,9 +131,9 @@ static void render_wait(Render *render, const Wiring *waiter, const Awaited *awa
 }
 
 /*
- * PartOf= renews the lock when the unit is restarted. With no default dependencies it suits a unit that
- * runs early or at shutdown. ExecStopPost= also runs after a start that took only some of the locks.
- * ExecReload= is for daemon/fences.c.
+ * PartOf= renews the lock when the unit is restarted. With no default dependencies, and no slice of its own,
+ * it suits a unit that runs early or at shutdown. ExecStopPost= also runs after a start that took only some
+ * of the locks. ExecReload= is for daemon/fences.c.
  */
 static void render_fence(Render *render, const Wiring *wiring, const char *unit) {
 	AUTO_FREE char *name = systemd_fence_name(unit);
@@ -145,6 +150,7 @@ static void render_fence(Render *render, const Wiring *wiring, const char *unit)
 			      "PartOf=%s\n"
 			      "\n[Service]\n"
 			      "Type=oneshot\n"
+			      "Slice=system.slice\n"
 			      "RemainAfterExit=yes\n"
 			      "ExecReload=/bin/true\n",
 			      unit, unit);

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "dropin/cycles.h"
-#include "dropin/early.h"
 #include "dropin/render.h"
+#include "dropin/unit-file.h"
 #include "systemd/api.h"
 
 #define WAIT_TIMEOUT_DEFAULT (5 * MINUTE)
@@ -140,6 +140,15 @@ static void read_fenced_by(Parser *parser, const Node *at, const Strings *names,
 	}
 }
 
+static void judge_gate(Parser *parser, const Node *at, Wiring *wiring) {
+	const char *why_enclosed = wiring->gate ? unit_why_enclosed(wiring->unit) : NULL;
+
+	if (!why_enclosed)
+		return;
+	parser_error(parser, at, "%s could not read the locks, because %s", wiring->unit, why_enclosed);
+	wiring->gate = false;
+}
+
 /* Returns whether it asks for anything. */
 static bool read_wiring(Parser *parser, const Document *document, const Documents *services, Wiring *wiring) {
 	const Node *node = node_get(document->tree, "systemd");
@@ -161,6 +170,7 @@ static bool read_wiring(Parser *parser, const Document *document, const Document
 	};
 	if (!wiring->unit)
 		return false;
+	judge_gate(parser, node_get(node, "gate"), wiring);
 	read_wait_for(parser, node_get(node, "wait_for"), &section.wait_for, services, wiring);
 	read_fenced_by(parser, node_get(node, "fenced_by"), &section.fenced_by, wiring);
 	return true;

@@ -22,7 +22,7 @@ static int refuse(const Errand *errand, const Lock *lock) {
 	Error error;
 
 	log_warning("%s: start refused: %s", errand->service, held);
-	if (gate_note_leave(errand->runtime, errand->service, &error) < 0)
+	if (gate_note_leave(errand->runtime, errand->service, GATE_LEFT_DOWN, &error) < 0)
 		log_error("%s: Sermo will not start it when the lock ends: %s", errand->service,
 			  error.message);
 	return EXIT_REFUSED;
@@ -39,6 +39,6 @@ int run_gate(const Errand *errand) {
 	FOR_EACH (lock, locks)
 		if (!is_idle_fence(lock))
 			return refuse(errand, lock);
-	gate_note_remove(errand->runtime, errand->service);
+	gate_note_remove(errand->runtime, errand->service, GATE_LEFT_DOWN);
 	return EXIT_OK;
 }

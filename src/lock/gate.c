@@ -5,12 +5,12 @@
 
 #include "base/io.h"
 
-char *gate_note_path(const char *runtime, const char *service) {
-	return xformat("%s/gated/%s", runtime, service);
+char *gate_note_path(const char *runtime, const char *service, GateNote note) {
+	return xformat("%s/gate/%s.%s", runtime, service, note == GATE_LEFT_DOWN ? "down" : "stopped");
 }
 
-int gate_note_leave(const char *runtime, const char *service, Error *error) {
-	AUTO_FREE char *path = gate_note_path(runtime, service);
+int gate_note_leave(const char *runtime, const char *service, GateNote note, Error *error) {
+	AUTO_FREE char *path = gate_note_path(runtime, service, note);
 	AUTO_FREE char *directory = path_directory(path);
 
 	int r = make_directories(directory, 0755);
@@ -23,8 +23,14 @@ int gate_note_leave(const char *runtime, const char *service, Error *error) {
 	return fd >= 0;
 }
 
-void gate_note_remove(const char *runtime, const char *service) {
-	AUTO_FREE char *path = gate_note_path(runtime, service);
+bool gate_note_exists(const char *runtime, const char *service, GateNote note) {
+	AUTO_FREE char *path = gate_note_path(runtime, service, note);
+
+	return access(path, F_OK) == 0;
+}
+
+void gate_note_remove(const char *runtime, const char *service, GateNote note) {
+	AUTO_FREE char *path = gate_note_path(runtime, service, note);
 
 	unlink(path);
 }

@@ -130,7 +130,8 @@ void build_gate_rule(Build *build, const Node *systemd) {
 	if (!build->spec->gate)
 		return;
 
-	AUTO_FREE char *note = gate_note_path(build->settings->paths.runtime, build->spec->name);
+	AUTO_FREE char *note =
+		gate_note_path(build->settings->paths.runtime, build->spec->name, GATE_LEFT_DOWN);
 	Node *rule = text_of(build, systemd, "type", "remediation");
 	Node *then = text_of(build, systemd, "action", "start");
 

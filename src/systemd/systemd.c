@@ -66,8 +66,12 @@ static void on_job_removed(const char *job_path, const char *unit, const char *r
 }
 
 static void on_out_of_step(void *userdata) {
-	systemd_watches_refresh(userdata, NULL);
-	systemd_jobs_poll(userdata);
+	Systemd *systemd = userdata;
+
+	systemd_watches_refresh(systemd, NULL);
+	systemd_jobs_poll(systemd);
+	if (systemd->backend.reloaded)
+		systemd->backend.reloaded(systemd->backend.userdata);
 }
 
 static Backend *open_backend(void) {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fleet import add_units, configure_services, stall, take_trail, wait_for_unit
+from fleet import add_units, configure_services, objections, stall, take_trail, wait_for_unit
 from harness import SCRATCH, stalling_check, wait_until
 
 pytestmark = pytest.mark.systemd_only
@@ -140,3 +140,32 @@ def test_a_restart_that_sermod_left_unfinished_is_finished_after_the_backup(host
     assert take_trail(host) == ["stop db"]
     host.set_flag("backup-released")
     host.wait_for_event("this finishes the restart", action="start", result="ok")
+
+
+def test_a_fence_that_a_mistake_has_removed_holds_automatic_actions_back(host):
+    add_backup(host)
+    host.start_sermod()
+    assert objections(host, "db") == {}
+
+    good = host.read("/etc/sermo/services/db.yml")
+    host.add_service("db", good + "]")
+    host.systemctl("daemon-reload")
+    wait_until(lambda: objections(host, "db"), "the hold")
+    assert "backup.service may be running without its lock" in objections(host, "db")["dependency"]
+    assert "backup.service.d/50-sermo.conf is missing" in host.run("journalctl", "--unit=sermod").stdout
+
+    host.add_service("db", good)
+    host.sermoctl("daemon", "reload")
+    assert objections(host, "db") == {}
+
+
+def test_a_backup_that_runs_at_shutdown_is_fenced_too(host):
+    add_backup(host, ExecStartPre=IS_LOCKED)
+    host.write(
+        "/etc/systemd/system/backup.service.d/late.conf",
+        "[Unit]\nDefaultDependencies=no\nBefore=shutdown.target\n",
+    )
+    host.systemctl("add-wants", "shutdown.target", "backup")
+    host.systemctl("start", "--no-block", "poweroff.target")
+    host.wait_for_flag("backup-reached")
+    host.reboot()

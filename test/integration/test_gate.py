@@ -120,3 +120,21 @@ def test_a_fence_closes_the_gate_but_not_to_a_start_that_the_backup_needs(host):
     restart(host)
     host.set_flag("backup-released")
     host.wait_for_event(action="start", result="ok", rule="start-after-lock")
+
+
+def test_a_cold_backup_gets_its_database_back_though_sermod_restarts_meanwhile(host):
+    configure_services(host, db={"systemd": {"gate": True, "fenced_by": ["backup"]}})
+    add_units(host, db={})
+    host.write("/etc/systemd/system/backup.service.d/cold.conf", "[Unit]\nConflicts=db.service\n")
+    add_units(host, start=False, backup={"Type": "oneshot", "ExecStart": stall("backup")})
+    host.start_sermod()
+
+    host.systemctl("start", "--no-block", "backup")
+    host.wait_for_event(action="external-stop")
+    host.wait_for_event(action="lock")
+    host.wait_for_flag("backup-reached")
+    host.start_sermod()
+    # Any other start would end the backup, as the two conflict.
+    host.systemctl("start", "--job-mode=ignore-dependencies", "db", status=1)
+    host.set_flag("backup-released")
+    host.wait_for_event(action="start", result="ok", rule="start-after-lock")

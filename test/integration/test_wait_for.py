@@ -2,7 +2,7 @@
 
 import pytest
 
-from fleet import add_units, configure_services, take_trail, wait_for_unit
+from fleet import add_units, configure_services, kept_up, objections, take_trail, wait_for_unit
 from harness import SCRATCH, counting_check, flag_check, shell_check
 
 pytestmark = pytest.mark.systemd_only
@@ -97,3 +97,21 @@ def test_cycles_and_units_that_the_boot_needs_first_are_errors(host):
 
     host.systemctl("daemon-reload")
     assert "sermo-healthy" not in host.read("/run/systemd/generator/sermo.list")
+
+
+def test_no_rule_starts_a_database_that_is_locked_or_was_stopped_by_way_of_its_application(host):
+    add_units(host, db={}, app={})
+    configure_services(host, db={}, app=kept_up(systemd={"wait_for": ["db"]}))
+    host.sermoctl("daemon", "reload")
+    host.sermoctl("stop", "db")
+    host.systemctl("kill", "--signal=KILL", "app")
+    host.wait_for_event("waits for db, which was stopped by hand", action="restart", result="blocked")
+
+    host.sermoctl("lock", "acquire", "db", "--reason", "cold copy", "--ttl", "1h")
+    host.sermoctl("monitor", "db")
+    assert "down under a lock" in objections(host, "app")["dependency"]
+    assert take_trail(host) == ["stop db", "stop app"]
+
+    host.sermoctl("lock", "release", "db")
+    host.wait_for_event(action="restart", result="ok")
+    assert take_trail(host) == ["start db", "start app"]

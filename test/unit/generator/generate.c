@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "dropin/early.h"
+#include "dropin/unit-file.h"
 #include "support.h"
 
 #define WANTS_LINK "multi-user.target.wants/sermod.service"
@@ -171,6 +171,28 @@ Test(generate, a_unit_without_default_dependencies_cannot_wait) {
 	const char *bus = test_write("root/lib/systemd/system/dbus.service", "");
 	cr_assert_eq(symlink(bus, test_path("root/etc/systemd/system/app.service")), 0);
 	expect_contains(run(), "needs the system bus");
+}
+
+Test(generate, a_unit_that_could_not_see_the_locks_gets_no_gate) {
+	static const struct {
+		const char *settings;
+		bool is_gated;
+	} rows[] = {
+		{ "RootDirectory=/srv/jail", false },
+		{ "RootImage=/srv/a.raw", false },
+		{ "TemporaryFileSystem=/var /run:ro\nTemporaryFileSystem=/srv", false },
+		{ "TemporaryFileSystem=/:ro", false },
+		{ "TemporaryFileSystem=/run\nTemporaryFileSystem=", true },
+		{ "TemporaryFileSystem=/var  /run/db\nRootDirectory=", true },
+	};
+
+	add_service("db", "systemd: {gate: true}\n");
+	for (size_t i = 0; i < COUNT(rows); i++) {
+		test_write("root/lib/systemd/system/db.service", FORMAT("[Service]\n%s\n", rows[i].settings));
+		cr_expect_eq(!strstr(run(), "could not read the locks"), rows[i].is_gated, "%s",
+			     rows[i].settings);
+		cr_expect_eq(dropin_of("db") != NULL, rows[i].is_gated, "%s", rows[i].settings);
+	}
 }
 
 static void write_output(const char *directory) {
