@@ -21,13 +21,6 @@ static void remove_note(const Service *service, GateNote note) {
 	gate_note_remove(service->manager->site.runtime, service->record.name, note);
 }
 
-static bool has_fence(const Locks *locks) {
-	FOR_EACH (lock, *locks)
-		if (lock->unit)
-			return true;
-	return false;
-}
-
 static bool failed_under(const UnitState *unit, const Locks *locks) {
 	FOR_EACH (lock, *locks)
 		if (unit->status == UNIT_FAILED && clock_to_wall(unit->stopping_at) > lock->created_at &&
@@ -44,7 +37,7 @@ void gate_review(Service *service, const Locks *locks) {
 		return;
 	if (locks->count == 0)
 		remove_note(service, GATE_STOPPED_UNDER_LOCK);
-	else if (was_just_stopped && has_fence(locks))
+	else if (was_just_stopped && locks_have_fence(locks))
 		leave_note(service, GATE_STOPPED_UNDER_LOCK);
 	if (failed_under(&service->unit, locks) && leave_note(service, GATE_LEFT_DOWN))
 		cycle_request(service, CYCLE_EXTRA);

@@ -60,8 +60,9 @@ struct Service {
 	Action action;     /* of that operation */
 
 	Timer *lock_poll;
-	bool is_locked;    /* at the last look */
-	usec_t stopped_at; /* when someone else last stopped its gated unit, or 0 */
+	bool is_locked;                 /* at the last look */
+	usec_t stopped_at;              /* when someone else last stopped its gated unit, or 0 */
+	bool resumption_was_locked_out; /* the start that an interrupted operation owes waits for a fence */
 	List fences;
 
 	Published published;

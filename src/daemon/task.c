@@ -172,8 +172,14 @@ static void on_finished(const Outcome *outcome, void *userdata) {
 	Service *service = task->service;
 
 	log_outcome(task, outcome);
-	/* One try only. Cut short by another shutdown, though, it is for the next daemon again. */
-	if (task->resumes && !outcome->acted && !service->manager->stopping) {
+	/*
+	 * One try only. But a fence, which can have come while no daemon ran, only puts it off, and so does
+	 * another shutdown.
+	 */
+	if (task->resumes)
+		service->resumption_was_locked_out = locks_have_fence(outcome->locks);
+	if (task->resumes && !outcome->acted && !service->resumption_was_locked_out &&
+	    !service->manager->stopping) {
 		service->record.accounted_until = clock_now();
 		intent_clear(&service->record.intent);
 		service_save(service);
@@ -306,8 +312,7 @@ void task_resume_interrupted(Service *service) {
 	/* A person's stop overtakes it, also one that was judged while another operation ran. */
 	if (starts(intent.action) && !intent.started && !service_is_stopped_by_hand(service) &&
 	    (unit_is_down(unit) || intent.dependents.count > 0)) {
-		/* A fence can have come while no daemon ran, and would use up the one try. */
-		if (service->is_locked)
+		if (service->resumption_was_locked_out && service->is_locked)
 			return;
 		Task *task = task_new(service, ACTION_START);
 		task->resumes = true;

@@ -83,6 +83,13 @@ void locks_keep_active(Locks *locks) {
 			*PUSH(*locks) = MOVE(*lock);
 }
 
+bool locks_have_fence(const Locks *locks) {
+	FOR_EACH (lock, *locks)
+		if (lock->unit)
+			return true;
+	return false;
+}
+
 int locks_list_active(const char *runtime, const char *service, Locks *ret, Error *error) {
 	int r = locks_list(runtime, service, ret, error);
 

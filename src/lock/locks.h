@@ -25,6 +25,7 @@ int locks_list(const char *runtime, const char *service, Locks *ret, Error *erro
 /* Only those that block. */
 int locks_list_active(const char *runtime, const char *service, Locks *ret, Error *error);
 void locks_keep_active(Locks *locks);
+bool locks_have_fence(const Locks *locks);
 /* Removes those that are stale or expired, if the mutex is free. */
 void locks_reclaim(const char *runtime, const char *service);
 

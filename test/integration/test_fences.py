@@ -137,6 +137,7 @@ def test_a_restart_that_sermod_left_unfinished_is_finished_after_the_backup(host
 
     host.start_sermod()
     host.wait_for_cycles("clock")
+    assert len(host.events("backup.service is running", action="start", result="blocked")) == 1
     assert take_trail(host) == ["stop db"]
     host.set_flag("backup-released")
     host.wait_for_event("this finishes the restart", action="start", result="ok")
