@@ -1,5 +1,6 @@
 """Runs each test on every platform that suits it. pyproject.toml lists the markers that say which."""
 
+import contextlib
 import fcntl
 import os
 import zlib
@@ -111,4 +112,6 @@ def pytest_runtest_makereport(item, call):
     report = (yield).get_result()
     host = item.funcargs.get("host")
     if host and report.when == "call" and report.failed:
-        report.sections.append(("log", "\n".join(host.init.whole_log().splitlines()[-60:])))
+        # The host may be off, and an exception here would end the whole run.
+        with contextlib.suppress(Exception):
+            report.sections.append(("log", "\n".join(host.init.whole_log().splitlines()[-60:])))

@@ -29,7 +29,8 @@ class Systemd(InitSystem):
     ties = ("Requires", "BindsTo", "PartOf")
 
     def prepare(self):
-        """The installation has done it all."""
+        # Debian's `systemctl enable` takes it for an LSB script and fails, so the package leaves it out too.
+        self.host.file("/etc/init.d/sermod").unlink(missing_ok=True)
 
     def full_name(self, unit):
         return f"{unit}.service"

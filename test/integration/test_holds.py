@@ -1,6 +1,7 @@
 """Sermo does not fight an administrator, the init system or a package manager."""
 
 import re
+import shutil
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -194,7 +195,10 @@ def test_a_shutdown_brings_no_start_no_alert_and_spends_no_budget(host):
     host.wait_for_cycles("clock", 5)
     host.set_flag("shutdown-released")
     wait_until(lambda: not host.succeeds("true"), "the host to be off")
+    # Unconfigured, sermod does not start at boot, and what it has logged is all from the shutdown.
+    shutil.move(host.file("/etc/sermo/services"), host.file("/srv/services"))
     host.reboot()
+    shutil.copytree(host.file("/srv/services"), host.file("/etc/sermo/services"), dirs_exist_ok=True)
 
     assert sorted(take_trail(host)) == sorted(f"stop {name}" for name in [*names, "last"])
     assert host.init.daemon_log()
