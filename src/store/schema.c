@@ -72,6 +72,15 @@ static const char *const migrations[] = {
 	"  rule TEXT NOT NULL, cycles_ago INTEGER NOT NULL, at INTEGER NOT NULL"
 	");"
 	"CREATE INDEX rule_matches_by_rule ON rule_matches (service, rule);",
+
+	"CREATE TABLE outbox ("
+	"  id INTEGER PRIMARY KEY, notifier TEXT NOT NULL, notice TEXT NOT NULL"
+	");"
+
+	"CREATE TABLE episodes ("
+	"  service TEXT NOT NULL, topic TEXT NOT NULL, state TEXT NOT NULL,"
+	"  PRIMARY KEY (service, topic)"
+	") WITHOUT ROWID;",
 };
 
 static void run_script(Database *database, const char *sql) {

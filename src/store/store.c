@@ -30,10 +30,13 @@ struct Request {
 	int64_t cache_size;
 	EventFilter filter;
 	Events events;
+	const StoreTask *task;
+	void *data;
 
 	/* Only the loop touches these. */
 	StoreDoneFn done;
 	StoreEventsFn listed;
+	StoreTaskDoneFn task_done;
 	void *userdata;
 };
 
@@ -136,6 +139,8 @@ static void on_finished(void *userdata) {
 			request->done(request->failure, request->userdata);
 		else if (request->listed)
 			request->listed(request->failure, &request->events, request->userdata);
+		else if (request->task_done)
+			request->task_done(request->failure, request->data, request->userdata);
 		request_free(request);
 	}
 }
@@ -146,6 +151,7 @@ static void cancel(Pending *pending) {
 
 	request->done = NULL;
 	request->listed = NULL;
+	request->task_done = NULL;
 	/* Or a client that asks and hangs up, again and again, could bury the writes under reads. */
 	pthread_mutex_lock(&store->mutex);
 	if (!request->writes && request->link.list == &store->queued)
@@ -173,6 +179,23 @@ static Pending *submit(Store *store, Request *request) {
 	}
 	pthread_mutex_unlock(&store->mutex);
 	return &request->pending;
+}
+
+static void run_task(Database *database, Request *request) {
+	request->task->run(database, request->arena, request->data);
+}
+
+Pending *store_submit(Store *store, const StoreTask *task, Arena *arena, void *data, StoreTaskDoneFn done,
+		      void *userdata) {
+	Request *request = request_new(run_task, task->writes);
+
+	arena_free(request->arena);
+	request->arena = arena;
+	request->task = task;
+	request->data = data;
+	request->task_done = done;
+	request->userdata = userdata;
+	return submit(store, request);
 }
 
 static void run_add_event(Database *database, Request *request) {

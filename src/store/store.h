@@ -5,12 +5,14 @@
  * carried out in order, and a write is durable when its callback says that it succeeded.
  */
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/pending.h"
 #include "store/event.h"
 #include "store/record.h"
 
 typedef struct Store Store;
+struct Database;
 
 /* `failure` is NULL on success. */
 typedef void (*StoreDoneFn)(const char *failure, void *userdata);
@@ -31,3 +33,15 @@ Pending *store_save_service(Store *store, const ServiceRecord *record, StoreDone
 Pending *store_save_panic(Store *store, const Switch *panic, StoreDoneFn done, void *userdata);
 
 Pending *store_list_events(Store *store, const EventFilter *filter, StoreEventsFn done, void *userdata);
+
+/* Work for the store's thread. What it reads and what it finds are in `data`. */
+typedef struct StoreTask {
+	void (*run)(struct Database *database, Arena *arena, void *data);
+	bool writes; /* it then runs within the transaction of its batch */
+} StoreTask;
+
+typedef void (*StoreTaskDoneFn)(const char *failure, void *data, void *userdata);
+
+/* Takes the arena, in which `data` lives until `done` has returned. `done` may be NULL. */
+Pending *store_submit(Store *store, const StoreTask *task, Arena *arena, void *data, StoreTaskDoneFn done,
+		      void *userdata);

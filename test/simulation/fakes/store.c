@@ -157,3 +157,9 @@ void store_watch_health(Store *store, StoreDoneFn changed, void *userdata) {
 
 void store_set_cache_size(Store *store, int64_t cache_size) {
 }
+
+/* History and notifications are no part of the simulation. */
+Pending *store_submit(Store *store, const StoreTask *task, Arena *arena, void *data, StoreTaskDoneFn done,
+		      void *userdata) {
+	abort();
+}
