@@ -66,6 +66,32 @@ static int parse_limit(const char *text, void *target, Error *error) {
 	return 0;
 }
 
+static int parse_id(const char *text, void *target, Error *error) {
+	int64_t *id = target;
+
+	if (parse_int(text, id) < 0 || *id < 1)
+		return error_set(error, -EINVAL, "expected an event's ID, as --ids shows it");
+	return 0;
+}
+
+static int parse_time(const char *text, void *target, Error *error) {
+	usec_t now = clock_wall();
+	usec_t moment;
+	usec_t ago;
+
+	if (parse_duration(text, &ago, NULL) >= 0 && ago > 0)
+		moment = now - ago;
+	else if (parse_timestamp(text, &moment) < 0)
+		return error_set(
+			error, -EINVAL,
+			"expected how long ago, such as 36h, or a time such as 2024-05-01T12:00:00Z");
+	if (moment > now)
+		return error_set(error, -EINVAL, "it is in the future");
+	/* 0 would read as "not given". */
+	*(usec_t *)target = MAX(moment, 1);
+	return 0;
+}
+
 #define INTO(member, parser) .offset = offsetof(Invocation, member), .parse = parse_##parser
 
 const Flag flags[] = {
@@ -96,13 +122,25 @@ const Flag flags[] = {
 	  .doc = "Leave the services under also_apply alone" },
 	{ "--apply", INTO(apply, switch), .bit = FLAG_APPLY,
 	  .doc = "Signal them, rather than only list them" },
+	{ "--since", .value = "TIME", INTO(since, time), .bit = FLAG_SINCE,
+	  .doc = "From then on: 36h (ago), or 2024-05-01T12:00:00Z" },
+	{ "--until", .value = "TIME", INTO(until, time), .bit = FLAG_UNTIL, .doc = "Only what is older" },
+	{ "--before", .value = "TIME", INTO(before, time), .bit = FLAG_BEFORE,
+	  .doc = "Delete what is older: 36h (ago), or 2024-05-01T12:00:00Z" },
+	{ "--kind", .value = "KIND", INTO(kind, text), .bit = FLAG_KIND,
+	  .doc = "Only events of this kind, such as error or action" },
+	{ "--ids", INTO(ids, switch), .bit = FLAG_IDS, .doc = "Show each event's ID" },
+	{ "--before-id", .value = "ID", INTO(before_id, id), .bit = FLAG_BEFORE_ID,
+	  .doc = "Only the events before that one: the next page" },
+	{ "--follow", "-f", INTO(follow, switch), .bit = FLAG_FOLLOW,
+	  .doc = "Oldest first, and then new events as they come" },
 	{},
 };
 
 static const char *const later_flags[] = {
-	"--before", "--confirm",  "--cost",  "--dir",           "--exclude", "--follow", "--force",
-	"--from",   "--generate", "--hash",  "--kill-blockers", "--lazy",    "--long",   "--month",
-	"--notify", "--series",   "--since", "--stdin",         "--to",      "--write",  NULL,
+	"--confirm",  "--cost",   "--dir",           "--exclude", "--force", "--from",
+	"--generate", "--hash",   "--kill-blockers", "--lazy",    "--long",  "--month",
+	"--notify",   "--series", "--stdin",         "--to",      "--write", NULL,
 };
 
 /* What the first pass over argv finds, before the verb is known. */

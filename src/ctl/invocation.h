@@ -32,6 +32,13 @@ typedef struct Invocation {
 	int64_t limit;
 	bool no_cascade;
 	bool apply;
+	usec_t since; /* these three are on the wall clock, and 0 if not given */
+	usec_t until;
+	usec_t before;
+	int64_t before_id;
+	const char *kind;
+	bool ids;
+	bool follow;
 } Invocation;
 
 /* The host or container that it is meant for, or NULL for this host. */
@@ -50,6 +57,13 @@ enum {
 	FLAG_LIMIT = 1 << 3,
 	FLAG_NO_CASCADE = 1 << 4,
 	FLAG_APPLY = 1 << 5,
+	FLAG_SINCE = 1 << 6,
+	FLAG_UNTIL = 1 << 7,
+	FLAG_BEFORE = 1 << 8,
+	FLAG_BEFORE_ID = 1 << 9,
+	FLAG_KIND = 1 << 10,
+	FLAG_IDS = 1 << 11,
+	FLAG_FOLLOW = 1 << 12,
 };
 
 /* What completion offers for a flag's value. */

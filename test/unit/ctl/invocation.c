@@ -105,13 +105,15 @@ Test(invocation, says_what_is_wrong) {
 		{ "sla a --series", "'sla' is not supported by this version" },
 		{ "events clear", "'events clear' is not supported by this version" },
 		{ "config show a", "'config show' is not supported by this version" },
-		{ "events --follow", "--follow is not supported by this version" },
+		{ "events --since yesterday", "--since: expected how long ago" },
+		{ "events --since 0", "--since: expected how long ago" },
+		{ "events --until 2999-01-01T00:00:00Z", "--until: it is in the future" },
 		{ "-H far -M box status", "-H and -M exclude each other" },
 		{ "-H far status --config a.yml", "--config is about this host" },
 		{ "-M box backend --backend none", "--backend is about this host" },
 		{ "-M box config validate", "'config validate' cannot be used with -M" },
 		{ "-H far lock a --reason r --ttl 1h -- true", "use 'lock acquire' and 'lock release'" },
-		{ "events a --follow", "--follow is not supported by this version" },
+		{ "events a --lazy", "--lazy is not supported by this version" },
 		{ "restart a --apply", "--apply does not apply to 'restart'" },
 	};
 
