@@ -74,6 +74,19 @@
       <arg name="panic" type="b" direction="in"/>
     </method>
     <!--
+      TestNotifier:
+      @name: A notifier of the configuration in force.
+      @result: ok (b), and message (s) if it failed or missed a recipient.
+
+      Sends a message that is marked as a test, once and past the outbox, and replies within half a minute.
+      Needs org.sermo.administer. Fails with org.sermo.Manager1.Error.NoSuchNotifier for an unknown name.
+    -->
+    <method name="TestNotifier">
+      <arg name="name" type="s" direction="in"/>
+      <arg name="result" type="a{sv}" direction="out"/>
+    </method>
+
+    <!--
       Reload:
 
       Reads the configuration again. Needs org.sermo.administer. If it is invalid, the old one stays and the

@@ -67,6 +67,10 @@
 #paths:
 #  ## Where service files are: a directory or a list of them, relative to this file.
 #  services: services
+#  ## The same for files of one notifier each.
+#  notifiers: notifiers
+#  ## The templates that notifiers can name.
+#  templates: /etc/sermo/templates
 #  ## The profiles that `uses` refers to.
 #  catalog: /usr/share/sermo/catalog
 #  ## Locks, and the socket that serves sermoctl when the system bus is down.

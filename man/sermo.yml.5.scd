@@ -130,6 +130,31 @@ with *action*, *message* and *blocks*; a rule's *for*, *within*, *clear* and
 *emission*; a check's *verify*, *requires*, *optional*, *interval* and
 *severity*; and *dry_run*.
 
+# NOTIFIERS
+
+*notifiers* in the global file maps names to notifiers. A file in
+*paths.notifiers* has that key alone, with one entry. The notifiers tty and wall
+exist unless they are redefined. Try one with *sermoctl notifier test*.
+
+; include keys notifier
+
+## Types
+
+; include notifiers
+
+## Templates
+
+The template T is T.yml in *paths.templates*, or in that directory's name with
+.local added. It has a *subject*, a *body* or both. Their text is literal, except:
+
+```
+{{ .Subject }}  {{ .Body }}  {{ .Field "SERMO_HOST" }}
+{{ range .SortedFields }} {{ .Name }} {{ .Value }} {{ end }}
+{{ if .Body }} ... {{ else }} ... {{ end }}
+```
+
+"{{-" removes the white space before it, and "-}}" that after it.
+
 # EXAMPLES
 
 @configdir@/services/nginx.yml, for a server on another port:

@@ -9,6 +9,7 @@
 #include "ctl/verbs.h"
 #include "dropin/wiring.h"
 #include "model/build.h"
+#include "notify/type.h"
 #include "process/identity.h"
 
 static json_t *describe_flags(unsigned bits) {
@@ -70,6 +71,16 @@ static json_t *describe_check_types(void) {
 	return list;
 }
 
+static json_t *describe_notifier_types(void) {
+	json_t *list = json_array();
+
+	for (const NotifierType *const *type = notifier_types; *type; type++)
+		json_array_append_new(list,
+				      json_pack("{ss sn ss so}", "name", (*type)->name, "alias", "doc",
+						(*type)->doc, "fields", describe_fields((*type)->fields)));
+	return list;
+}
+
 static json_t *describe_keys(void) {
 	static const struct {
 		const char *section;
@@ -85,6 +96,7 @@ static json_t *describe_keys(void) {
 		{ "systemd", wiring_fields },
 		{ "rule", rule_fields },
 		{ "check", check_common_fields },
+		{ "notifier", notifier_common_fields },
 	};
 	json_t *keys = json_object();
 
@@ -100,9 +112,10 @@ static json_t *describe_keys(void) {
 }
 
 int main(void) {
-	json_t *tables = json_pack("{so s{soso} so so}", "verbs", describe_verbs(), "flags", "global",
-				   describe_flags(0), "verb", describe_flags(~0U), "keys", describe_keys(),
-				   "check_types", describe_check_types());
+	json_t *tables =
+		json_pack("{so s{soso} so so so}", "verbs", describe_verbs(), "flags", "global",
+			  describe_flags(0), "verb", describe_flags(~0U), "keys", describe_keys(),
+			  "check_types", describe_check_types(), "notifier_types", describe_notifier_types());
 	int r = json_dumpf(tables, stdout, JSON_INDENT(2));
 
 	json_decref(tables);

@@ -3,6 +3,7 @@ build_info.set_quoted('SERMO_VERSION', meson.project_version())
 build_info.set_quoted('SERMO_SBIN_DIR', sbindir)
 build_info.set_quoted('SERMO_CONFIG_FILE', configdir / 'sermo.yml')
 build_info.set_quoted('SERMO_CATALOG_DIR', catalogdir)
+build_info.set_quoted('SERMO_TEMPLATE_DIR', configdir / 'templates')
 build_info.set_quoted('SERMO_STATE_DIR', statedir)
 build_info.set_quoted('SERMO_RUNTIME_DIR', runtimedir)
 build_info.set10('SERMO_HAS_OPENRC', get_option('openrc'))
@@ -28,6 +29,7 @@ foreach folder : [
   'check',
   'rule',
   'store',
+  'notify',
   'model',
   'operation',
   'daemon',

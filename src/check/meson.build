@@ -13,6 +13,7 @@ sources = files(
   'measure.c',
   'network/connection.c',
   'network/fetch.c',
+  'network/header.c',
   'network/http.c',
   'network/json.c',
   'network/peer.c',

@@ -96,15 +96,20 @@ bool documents_have_watches(const Source *source, const char *global_file) {
 	return files.count > 0;
 }
 
+static void refuse_overrides(const Source *source, const Directories *directories) {
+	FOR_EACH (directory, *directories)
+		refuse_files_in(source, arena_format(source->arena, "%s.local", directory->path),
+				".local overrides are not supported by this version of Sermo");
+}
+
 void documents_refuse_unread(const Source *source, const PathSettings *paths, const char *global_file) {
-	static const char *const kinds[] = { "apps", "notifiers", "watches" };
+	static const char *const kinds[] = { "apps", "watches" };
 	AUTO_FREE char *base = path_directory(global_file);
 
 	for (size_t i = 0; i < COUNT(kinds); i++)
 		refuse_files_in(source, arena_format(source->arena, "%s/%s", base, kinds[i]),
 				arena_format(source->arena, "%s are not supported by this version of Sermo",
 					     kinds[i]));
-	FOR_EACH (directory, paths->services)
-		refuse_files_in(source, arena_format(source->arena, "%s.local", directory->path),
-				".local overrides are not supported by this version of Sermo");
+	refuse_overrides(source, &paths->services);
+	refuse_overrides(source, &paths->notifiers);
 }

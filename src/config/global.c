@@ -46,6 +46,9 @@ const FieldType field_type_directories = { "directory or list", parse_directorie
 
 static const Field path_fields[] = {
 	{ FIELD(PathSettings, services, directories), .doc = "Where service files are." },
+	{ FIELD(PathSettings, notifiers, directories), .doc = "Where files of one notifier each are." },
+	{ FIELD(PathSettings, templates, path), .fallback = SERMO_TEMPLATE_DIR,
+	  .doc = "Where the templates of messages are." },
 	{ FIELD(PathSettings, catalog, path), .fallback = SERMO_CATALOG_DIR, .doc = "Where profiles are." },
 	{ FIELD(PathSettings, runtime, path), .fallback = SERMO_RUNTIME_DIR,
 	  .doc = "Holds the locks and the private socket." },
@@ -53,9 +56,7 @@ static const Field path_fields[] = {
 	{ FIELD_LATER("apps") },
 	{ FIELD_LATER("mounts") },
 	{ FIELD_LATER("networks") },
-	{ FIELD_LATER("notifiers") },
 	{ FIELD_LATER("storages") },
-	{ FIELD_LATER("templates") },
 	{ FIELD_LATER("watches") },
 	{},
 };
@@ -109,8 +110,8 @@ const Field global_fields[] = {
 	{ FIELD_NESTED(Settings, engine, engine_fields), .doc = "Timing and limits of the daemon." },
 	{ FIELD_NESTED(Settings, emission, emission_fields), .doc = "How often rules log." },
 	{ FIELD_ELSEWHERE("defaults"), .doc = "What every service inherits." },
+	{ FIELD_ELSEWHERE("notifiers"), .doc = "Where messages can go, by name." },
 	{ FIELD_ELSEWHERE("security"), .doc = "Admits no key." },
-	{ FIELD_LATER("notifiers") },
 	{ FIELD_LATER("notify") },
 	{ FIELD_LATER("telegram_bot") },
 	{ FIELD_LATER("watches") },
@@ -135,13 +136,20 @@ static const char *absolute_path(Arena *arena, const char *path, const char *bas
 	return result;
 }
 
+static void complete_directories(Arena *arena, Directories *directories, const char *usual,
+				 const char *base) {
+	if (directories->count == 0)
+		ARENA_PUSH(arena, *directories)->path = usual;
+	FOR_EACH (directory, *directories)
+		directory->path = absolute_path(arena, directory->path, base);
+}
+
 static void complete_paths(Arena *arena, PathSettings *paths, const char *file) {
 	AUTO_FREE char *base = path_directory(file);
 
-	if (paths->services.count == 0)
-		ARENA_PUSH(arena, paths->services)->path = "services";
-	FOR_EACH (directory, paths->services)
-		directory->path = absolute_path(arena, directory->path, base);
+	complete_directories(arena, &paths->services, "services", base);
+	complete_directories(arena, &paths->notifiers, "notifiers", base);
+	paths->templates = absolute_path(arena, paths->templates, base);
 	paths->catalog = absolute_path(arena, paths->catalog, base);
 	paths->runtime = absolute_path(arena, paths->runtime, base);
 	paths->state = absolute_path(arena, paths->state, base);

@@ -38,6 +38,8 @@ typedef struct Directories {
 
 typedef struct PathSettings {
 	Directories services;
+	Directories notifiers;
+	const char *templates;
 	const char *catalog;
 	const char *runtime;
 	const char *state;

@@ -12,6 +12,7 @@ sources = files(
   'json.c',
   'lock.c',
   'monitor.c',
+  'notifier.c',
   'operate.c',
   'output.c',
   'overview.c',

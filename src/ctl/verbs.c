@@ -249,6 +249,18 @@ const Verb verbs[] = {
 		.example = "daemon reload",
 	},
 	{
+		.name = "notifier test",
+		.run = run_notifier_test,
+		.operand = OPERAND_REQUIRED,
+		.choices = (const char *const[]){ NULL },
+		.action = ADMINISTER,
+		.synopsis = "NOTIFIER",
+		.summary = "Send a test message",
+		.details = "It goes out at once, with the configuration that sermod has loaded. If it is not "
+			   "delivered, the exit status is 2 and the error says why.",
+		.example = "notifier test ops",
+	},
+	{
 		.name = "version",
 		.run = run_version,
 		.summary = "Show the version",
@@ -265,9 +277,9 @@ const Verb verbs[] = {
 };
 
 static const char *const later_verbs[] = {
-	"activity", "apps",  "config schema", "config show", "discover", "events clear", "heartbeat",
-	"import",   "libs",  "mount",         "notifier",    "patterns", "resume",       "services",
-	"sla",      "state", "umount",        "watch",       "web",      "wizard",       NULL,
+	"activity", "apps",   "config schema", "config show", "discover", "events clear", "heartbeat",
+	"import",   "libs",   "mount",         "patterns",    "resume",   "services",     "sla",
+	"state",    "umount", "watch",         "web",         "wizard",   NULL,
 };
 
 /* 1 if there is a verb of exactly that name, and 0 if not. */

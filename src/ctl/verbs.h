@@ -54,5 +54,7 @@ VerbFn run_start, run_stop, run_restart, run_reload, run_repair, run_reap, run_p
 VerbFn run_locks, run_lock, run_lock_acquire, run_lock_release;
 /* monitor.c */
 VerbFn run_monitor, run_unmonitor, run_panic;
+/* notifier.c */
+VerbFn run_notifier_test;
 /* config.c */
 VerbFn run_config_validate, run_daemon_reload;

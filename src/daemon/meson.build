@@ -3,6 +3,7 @@ sources = files(
   'bus/call.c',
   'bus/lock-methods.c',
   'bus/manager-object.c',
+  'bus/notifier-methods.c',
   'bus/options.c',
   'bus/records.c',
   'bus/refusal.c',

@@ -206,6 +206,8 @@ Generation *generation_load(const LoadOptions *options, Issues *issues) {
 			parser_error(&parser, node_get(node_get(global, "engine"), "backend"), "%s",
 				     error.message);
 		documents_refuse_unread(&source, &generation->settings.paths, global->at.file);
+		generation->notifiers = notifiers_load(&parser, &source, &generation->settings.paths,
+						       node_get(global, "notifiers"));
 		load_services(generation, &source, global);
 	}
 

@@ -5,11 +5,13 @@
 #include "backend/backend.h"
 #include "dropin/wiring.h"
 #include "model/spec.h"
+#include "notify/notifier.h"
 
 typedef struct Generation {
 	unsigned n_references;
 	Arena *arena;
 	Settings settings;
+	Notifiers notifiers;
 	const BackendType *backend; /* NULL for none */
 	struct {
 		ServiceSpec *items;

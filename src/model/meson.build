@@ -1,4 +1,4 @@
-uses = [dropin, init, lock, rule]
+uses = [dropin, init, lock, notify, rule]
 sources = files(
   'build.c',
   'checks.c',

@@ -5,7 +5,7 @@ import re
 from harness import CHECKOUT
 
 EXAMPLE = re.compile(r"^```yaml\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-GLOBAL_SECTION = re.compile(r"^(defaults|emission|engine|paths):", re.MULTILINE)
+GLOBAL_SECTION = re.compile(r"^(defaults|emission|engine|notifiers|paths):", re.MULTILINE)
 
 
 def examples():
@@ -19,7 +19,11 @@ def examples():
 
 def test_every_yaml_example_is_valid(host):
     results = {}
+    host.write("/etc/sermo/sermo.env", "SLACK_URL=http://127.0.0.1/\nSMTP_PASSWORD=secret\n", mode=0o600)
     for place, example in examples():
+        if example.startswith("subject:"):
+            host.write("/etc/sermo/templates/example.yml", example)
+            example = "notifiers: {example: {type: tty, template: example}}"
         is_global = GLOBAL_SECTION.search(example)
         host.configure(example if is_global else "")
         host.add_service("app", "" if is_global else example)

@@ -43,7 +43,8 @@ def install_upgrade_and_remove_with_the_tools(host):
 
     assert_removal_harms_no_unit(host, f"{SOURCE}/tools/uninstall")
     services = {f"/etc/sermo/services/{name}.yml" for name in ("nginx", "redis", "slow")}
-    assert traces(host) == {"/etc/sermo/sermo.yml", "/var/lib/sermo/sermo.db", *services}
+    shipped = {"/etc/sermo/sermo.yml", "/etc/sermo/templates/default.yml"}
+    assert traces(host) == {"/var/lib/sermo/sermo.db", *shipped, *services}
     host.run("rm", "-r", "/etc/sermo", "/var/lib/sermo", "/run/sermo")
 
 
@@ -52,8 +53,10 @@ def stage_a_part(host, build):
     staged = host.run("find", "/srv/stage", "-type", "f", "-printf", "/%P\n").stdout.split()
     assert sorted(staged) == [
         "/etc/sermo/sermo.yml",
+        "/etc/sermo/templates/default.yml",
         "/usr/share/polkit-1/actions/org.sermo.policy",
         "/usr/share/sermo/sermo.yml",
+        "/usr/share/sermo/templates/default.yml",
     ]
     assert traces(host) == set()
 
@@ -83,7 +86,8 @@ def install_and_remove_with_meson(host, build, prefix, state):
     host.systemctl("daemon-reload")
     assert runs_of(host, "nginx") == before
     assert host.unit_property("nginx", "ExecCondition") == ""
-    kept = {f"{config}/sermo.yml", f"{config}/services/nginx.yml", f"{state}/lib/sermo/sermo.db"}
+    kept = {f"{config}/{name}.yml" for name in ("sermo", "services/nginx", "templates/default")}
+    kept.add(f"{state}/lib/sermo/sermo.db")
     assert traces(host) == kept
     host.run("rm", *kept)
 

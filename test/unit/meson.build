@@ -17,6 +17,7 @@ foreach folder : [
   'rule',
   'model',
   'store',
+  'notify',
   'operation',
   'ctl',
   'generator',

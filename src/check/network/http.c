@@ -1,8 +1,7 @@
-#include <ctype.h>
-
 #include "base/text.h"
 #include "check/assertion.h"
 #include "check/network/fetch.h"
+#include "check/network/header.h"
 #include "check/network/json.h"
 
 /* One of the two is set. */
@@ -99,30 +98,10 @@ static const Field fields[] = {
 	{},
 };
 
-static bool is_header_name(const char *name) {
-	for (const char *letter = name; *letter; letter++)
-		if (!isalnum((unsigned char)*letter) && !strchr("!#$%&'*+-.^_`|~", *letter))
-			return false;
-	return *name;
-}
-
-static bool is_header_value(const char *value) {
-	for (const char *letter = value; *letter; letter++)
-		if (iscntrl((unsigned char)*letter) && *letter != '\t')
-			return false;
-	return true;
-}
-
 static void validate(Parser *parser, const Node *node, void *settings) {
 	const HttpConfig *config = settings;
 
-	NODE_FOR_EACH (header, node_get(node, "headers")) {
-		if (!is_header_name(header->key))
-			parser_error(parser, header, "this is no valid name for a header");
-		else if (!is_header_value(header->text ?: ""))
-			parser_error(parser, header,
-				     "a header cannot hold line breaks or control characters");
-	}
+	headers_validate(parser, node_get(node, "headers"));
 	if (config->body && config->json)
 		parser_error(parser, node, "'body' and 'json' exclude each other");
 	if (streq(config->method, "HEAD") && (config->body || config->json || config->expect_body.value))

@@ -13,6 +13,7 @@
 #define SERVICE_INTERFACE "org.sermo.Manager1.Service"
 
 #define ERROR_NO_SUCH_SERVICE "org.sermo.Manager1.Error.NoSuchService"
+#define ERROR_NO_SUCH_NOTIFIER "org.sermo.Manager1.Error.NoSuchNotifier"
 #define ERROR_INVALID_CONFIGURATION "org.sermo.Manager1.Error.InvalidConfiguration"
 
 /* One connection: the system bus, or a client of the private socket. */
@@ -68,6 +69,9 @@ int method_set_monitored(sd_bus_message *message, void *service, sd_bus_error *e
 /* lock-methods.c */
 int method_acquire_lock(sd_bus_message *message, void *service, sd_bus_error *error);
 int method_release_lock(sd_bus_message *message, void *service, sd_bus_error *error);
+
+/* notifier-methods.c */
+int method_test_notifier(sd_bus_message *message, void *server, sd_bus_error *error);
 
 /* signals.c */
 extern const ManagerObserver bus_observer;

@@ -159,7 +159,8 @@ Test(generation, what_is_not_built_never_passes_in_silence) {
 		"watches: {w: {check: {type: tcp, port: 1}, then: {hook: {command: [a]}}}}",
 		"rules: {r: {type: alert, if: {changed: {app: a}}, then: {action: alert, message: a}}}",
 	};
-	static const char *const files[] = { "services.local/web.yml", "watches/a.yml", "notifiers/a.yml" };
+	static const char *const files[] = { "services.local/web.yml", "watches/a.yml",
+					     "notifiers.local/a.yml" };
 
 	for (size_t i = 0; i < COUNT(files); i++) {
 		const char *path = test_write(files[i], "");

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "config/field.h"
+
+/* Reports the members of this mapping, which may be NULL, that cannot be sent as HTTP headers. */
+void headers_validate(Parser *parser, const Node *headers);

@@ -1,0 +1,23 @@
+uses = [check, store, jansson, libcurl]
+sources = files(
+  'attempt.c',
+  'delivery.c',
+  'hook.c',
+  'message.c',
+  'mime.c',
+  'notifier.c',
+  'post.c',
+  'registry.c',
+  'smtp.c',
+  'template.c',
+  'transfer.c',
+  'types/discord.c',
+  'types/email.c',
+  'types/gotify.c',
+  'types/ntfy.c',
+  'types/slack.c',
+  'types/teams.c',
+  'types/telegram.c',
+  'types/terminal.c',
+  'types/webhook.c',
+)

@@ -1,0 +1,10 @@
+uses = [notify, threads, cc.find_library('dl', required: false)]
+sources = files(
+  '../check/fixture.c',
+  'email.c',
+  'fixture.c',
+  'hook.c',
+  'message.c',
+  'notifier.c',
+  'template.c',
+)
