@@ -194,6 +194,11 @@ static void lay_out_single(Draft *draft) {
 	put_part(draft, &draft->template->body, notice, false);
 }
 
+static void put_headline(Draft *draft, const Notice *notice) {
+	AUTO_FREE char *line = text_sanitize(notice->event.message, TEXT_LINE, draft->detail);
+	put_value(line, draft);
+}
+
 static void lay_out_full(Draft *draft) {
 	FOR_EACH (notice, *draft->notices) {
 		if (overflows(draft))
@@ -203,7 +208,7 @@ static void lay_out_full(Draft *draft) {
 		put(draft, " ");
 		put(draft, name_of(notice));
 		put(draft, ": ");
-		put_value(notice->event.message, draft);
+		put_headline(draft, notice);
 		put(draft, "\n");
 		put_part(draft, &draft->template->body, notice, false);
 	}
@@ -216,7 +221,6 @@ static void lay_out_brief(Draft *draft) {
 	FOR_EACH (notice, *draft->notices) {
 		Formatted time = format_timestamp(notice->event.time);
 		AUTO_FREE char *start = xformat("%.8s %s: ", time.text + DATE_LENGTH + 1, name_of(notice));
-		AUTO_FREE char *message = text_sanitize(notice->event.message, TEXT_LINE, draft->limit);
 
 		if (overflows(draft))
 			return;
@@ -230,7 +234,7 @@ static void lay_out_brief(Draft *draft) {
 		put(draft, "\n");
 		put(draft, start);
 		if (draft->detail > 0)
-			put_value(message, draft);
+			put_headline(draft, notice);
 		else
 			put(draft, event_kind_names[notice->event.kind]);
 	}

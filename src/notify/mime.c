@@ -28,7 +28,8 @@ int mailbox_parse(Arena *arena, const char *text, Mailbox *ret) {
 	if (!text_is_clean(text) || strlen(text) > MAILBOX_LENGTH_MAX)
 		return -EINVAL;
 	if (bracket && ends_with(copy, ">")) {
-		copy[strlen(copy) - 1] = *bracket = '\0';
+		copy[strlen(copy) - 1] = '\0';
+		*bracket = '\0';
 		char *name = text_trim(copy);
 		if (name[0] == '"' && ends_with(name + 1, "\"")) {
 			name[strlen(name) - 1] = '\0';

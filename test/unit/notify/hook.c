@@ -92,7 +92,7 @@ Test(hook, output_stays_text) {
 		{ GOTIFY, { "markdown" } },
 		{ TELEGRAM, { " @everyone", "parse_mode" } },
 		{ "parse_mode: HTML, " TELEGRAM, { " @everyone", "<", ";&amp; " } },
-		{ "parse_mode: Markdown, " TELEGRAM, { " @everyone", "*", "_i", "`", "[" } },
+		{ "parse_mode: Markdown, " TELEGRAM, { " @everyone", "*", "_i_", "`", "[" } },
 		{ "parse_mode: MarkdownV2, " TELEGRAM, { " @everyone", " *", " _", " `", "](" } },
 	};
 
