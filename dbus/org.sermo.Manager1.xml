@@ -56,13 +56,48 @@
       @filter: The keys below.
       @events: The events, newest first.
 
-      Reads stored events.
+      Reads stored events. A number that is 0 filters nothing. A reply is cut short at 8 MiB, so only an empty
+      one means that there are no more.
       - service (s): Only those of this service, which need not be configured any more.
+      - kind (s): Only those of this kind.
+      - since (t): Only those from this time on.
+      - until (t): Only those before this time.
+      - after_id (t): Only those with a higher id.
+      - before_id (t): Only those with a lower id. With the last id of a reply, it gets the next page.
+      - oldest_first (b): The oldest that match, in that order. With after_id, it follows the log without a gap.
       - limit (u): How many: 50 by default, at most 10000, or 1000 without org.sermo.manage-services.
     -->
     <method name="GetEvents">
       <arg name="filter" type="a{sv}" direction="in"/>
       <arg name="events" type="aa{sv}" direction="out"/>
+    </method>
+    <!--
+      ClearEvents:
+      @options: The key below.
+      @pruned: How many were deleted.
+
+      Deletes the stored events, and records that as a new one. Needs org.sermo.administer.
+      - before (t): Only those before this time.
+    -->
+    <method name="ClearEvents">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="pruned" type="t" direction="out"/>
+    </method>
+    <!--
+      Compact:
+      @options: With the key before (t), the history and events from before that time are deleted too.
+      @result: The keys below.
+
+      Rolls the history up, deletes what has expired, and shrinks the database. Needs org.sermo.administer.
+      - pruned (t): Rows deleted, of history and events together.
+      - rolled (t): Rows of history rolled up.
+      - archives (t): Rows of history left.
+      - events (t): Events deleted.
+      - vacuum (t): Bytes given back to the file system.
+    -->
+    <method name="Compact">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="result" type="a{sv}" direction="out"/>
     </method>
     <!--
       SetPanic:
@@ -120,7 +155,7 @@
     </property>
     <!-- Panic: Whether all automatic actions are stopped. -->
     <property name="Panic" type="b" access="read"/>
-    <!-- PanicSource: Who last changed Panic: "cli" for any bus client. Empty if nobody has. -->
+    <!-- PanicSource: Who last changed Panic: "cli" for any bus client, "daemon" after a corrupt database. Empty if nobody has. -->
     <property name="PanicSource" type="s" access="read"/>
     <!-- PanicChangedAt: When that was. -->
     <property name="PanicChangedAt" type="t" access="read"/>

@@ -56,6 +56,8 @@ typedef struct EngineSettings {
 	int64_t max_parallel_checks;
 	int64_t max_workers;
 	int64_t state_cache_size;
+	const char *events;
+	usec_t retention_events;
 } EngineSettings;
 
 typedef struct Settings {

@@ -132,6 +132,8 @@ static int call_at(Client *client, const char *path, const Call *call, json_t **
 	if (r >= 0)
 		r = sd_bus_message_appendv(request, types, arguments);
 	if (r >= 0)
+		r = sd_bus_message_set_auto_start(request, !client->starts_nothing);
+	if (r >= 0)
 		r = sd_bus_message_set_allow_interactive_authorization(request, prompts);
 	if (r < 0)
 		return set_failure(client, r == -ENOTCONN ? -ECONNRESET : -EIO, "cannot call %s: %s",

@@ -27,6 +27,7 @@ typedef struct Client {
 	const Invocation *invocation;
 	sd_bus *bus;
 	bool private_socket;
+	bool starts_nothing; /* a daemon that is not running is not activated */
 	bool remote_answers; /* with -H or -M: the bus there does, even if sermod does not */
 	char *peer;          /* the daemon's unique name on the system bus */
 	ProcessHandle agent;

@@ -3,8 +3,6 @@
 #include "ctl/render.h"
 #include "ctl/verbs.h"
 
-#define EVENTS_DEFAULT 50
-
 static void add_gate(Table *table, const json_t *gate) {
 	table_row(table);
 	if (get_bool(gate, "ok"))
@@ -106,40 +104,5 @@ int run_processes(const Invocation *invocation) {
 		print_process(json_array_get(processes, i));
 	if (json_array_size(processes) == 0 && !invocation->quiet)
 		print(STYLE_PLAIN, "no processes found for %s\n", client_service_name(&client));
-	return EXIT_OK;
-}
-
-static int get_events(Client *client, const char *service, json_t **ret) {
-	uint32_t limit = (uint32_t)client->invocation->limit ?: EVENTS_DEFAULT;
-
-	return client_call(client, &(Call){ "GetEvents" }, ret, "a{sv}", service ? 2 : 1, "limit", "u", limit,
-			   "service", "s", service);
-}
-
-int run_events(const Invocation *invocation) {
-	AUTO(client_clear) Client client = {};
-	AUTO_JSON json_t *reply = NULL;
-	const char *name = invocation->operand;
-
-	int r = name ? client_open_service(&client, invocation) : client_open(&client, invocation);
-	/* A service that was removed still has its history. */
-	bool configured = r != -ENOENT;
-	if (r >= 0 || !configured)
-		r = get_events(&client, client.service ? client_service_name(&client) : name, &reply);
-	if (r < 0)
-		return report_failure(&client, r);
-
-	json_t *events = json_array_get(reply, 0);
-	if (!configured && json_array_size(events) == 0)
-		return report_failure(&client, -ENOENT);
-	for (size_t i = 0; i < json_array_size(events); i++)
-		json_object_del(json_array_get(events, i), "id");
-
-	if (invocation->json)
-		print_json(events);
-	else if (json_array_size(events) > 0)
-		print_events(events, name ? EVENTS_OF_ONE : EVENTS_OF_ALL);
-	else if (!invocation->quiet)
-		print(STYLE_PLAIN, "no events\n");
 	return EXIT_OK;
 }

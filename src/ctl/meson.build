@@ -5,6 +5,7 @@ sources = files(
   'client.c',
   'complete.c',
   'config.c',
+  'events.c',
   'failure.c',
   'help.c',
   'inspect.c',

@@ -93,6 +93,11 @@ void print_json(const json_t *document) {
 	putchar('\n');
 }
 
+void print_json_line(const json_t *document) {
+	json_dumpf(document, stdout, JSON_COMPACT);
+	putchar('\n');
+}
+
 static void complain(Style style, const char *label, TextForm form, const char *text) {
 	/* Both streams may end in the same pipe, where their order matters. */
 	fflush(stdout);

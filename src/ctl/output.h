@@ -37,6 +37,8 @@ void print_block(int indent, const char *text);
 /* Clears the unfinished line, on a screen that redraws. */
 void print_rewind(void);
 void print_json(const json_t *document);
+/* On one line, even on a terminal. */
+void print_json_line(const json_t *document);
 
 /* These go to stderr. A hint says what to do next, and --quiet drops it. */
 void warning(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -168,10 +168,12 @@ static char *event_summary(const json_t *event) {
 
 void print_events(const json_t *events, EventsForm form) {
 	AUTO(table_clear) Table table = { .indent = form == EVENTS_BRIEF ? 2 : 0 };
+	bool with_ids = form != EVENTS_BRIEF && json_object_get(json_array_get(events, 0), "id");
+	AUTO_FREE char *headings = xformat("%sTIME %sKIND MESSAGE", with_ids ? "ID " : "",
+					   form == EVENTS_OF_ALL ? "SERVICE " : "");
 
 	if (form != EVENTS_BRIEF)
-		table_headings(&table,
-			       form == EVENTS_OF_ALL ? "TIME SERVICE KIND MESSAGE" : "TIME KIND MESSAGE");
+		table_headings(&table, headings);
 	for (size_t i = 0; i < json_array_size(events); i++) {
 		const json_t *event = json_array_get(events, i);
 		const char *service = get_text(event, "service");
@@ -179,6 +181,8 @@ void print_events(const json_t *events, EventsForm form) {
 		AUTO_FREE char *summary = event_summary(event);
 
 		table_row(&table);
+		if (with_ids)
+			table_cell(&table, STYLE_DIM, "%lld", get_int(event, "id"));
 		table_cell(&table, STYLE_DIM, "%s", render_time(get_text(event, "time")).text);
 		if (form == EVENTS_OF_ALL)
 			table_cell(&table, STYLE_PLAIN, "%s", *service ? service : "-");
@@ -189,4 +193,20 @@ void print_events(const json_t *events, EventsForm form) {
 			table_block(&table, get_text(event, "output"));
 	}
 	table_print(&table);
+}
+
+void print_event_line(const json_t *event, EventsForm form) {
+	const char *service = get_text(event, "service");
+	const char *kind = get_text(event, "kind");
+	AUTO_FREE char *summary = event_summary(event);
+
+	if (json_object_get(event, "id"))
+		print(STYLE_DIM, "%lld  ", get_int(event, "id"));
+	print(STYLE_DIM, "%s  ", render_time(get_text(event, "time")).text);
+	if (form == EVENTS_OF_ALL)
+		print(STYLE_PLAIN, "%-12s  ", *service ? service : "-");
+	print(style_of(kind), "%-10s  ", kind);
+	print(STYLE_PLAIN, "%s\n", summary);
+	if (output_screen()->terminal)
+		print_block(4, get_text(event, "output"));
 }

@@ -31,4 +31,7 @@ typedef enum EventsForm {
 	EVENTS_BRIEF, /* of one service, indented, without headings or output */
 } EventsForm;
 
+/* Unless the form is brief, IDs are shown if the events have them. */
 void print_events(const json_t *events, EventsForm form);
+/* For a list that has no end, and so no table. */
+void print_event_line(const json_t *event, EventsForm form);

@@ -49,10 +49,14 @@ const Verb verbs[] = {
 		.name = "events",
 		.run = run_events,
 		.operand = OPERAND_OPTIONAL,
-		.flags = FLAG_LIMIT,
+		.flags = FLAG_LIMIT | FLAG_SINCE | FLAG_UNTIL | FLAG_KIND | FLAG_IDS | FLAG_BEFORE_ID |
+			 FLAG_FOLLOW,
 		.synopsis = "[SERVICE]",
 		.summary = "List what Sermo saw and did, newest first",
-		.example = "events nginx --limit 10",
+		.details = "With --follow it runs until it is interrupted, also while sermod restarts, and "
+			   "--json "
+			   "prints one object a line.",
+		.example = "events nginx --kind error --since 24h",
 	},
 	{
 		.name = "processes",
@@ -261,6 +265,33 @@ const Verb verbs[] = {
 		.example = "notifier test ops",
 	},
 	{
+		.name = "events clear",
+		.run = run_events_clear,
+		.flags = FLAG_BEFORE,
+		.action = ADMINISTER,
+		.summary = "Delete the stored events, or the older ones",
+		.details = "The system log keeps its copies, and a new event records the deletion.",
+		.example = "events clear --before 720h",
+	},
+	{
+		.name = "activity clear",
+		.run = run_events_clear,
+		.flags = FLAG_BEFORE,
+		.action = ADMINISTER,
+		.summary = "The same as 'events clear'",
+		.example = "activity clear",
+	},
+	{
+		.name = "state compact",
+		.run = run_state_compact,
+		.flags = FLAG_BEFORE,
+		.action = ADMINISTER,
+		.summary = "Delete expired history, and shrink the database",
+		.details = "With --before, older history and events go too. Pauses, cooldowns and panic mode "
+			   "stay.",
+		.example = "state compact --before 2160h",
+	},
+	{
 		.name = "version",
 		.run = run_version,
 		.summary = "Show the version",
@@ -277,9 +308,9 @@ const Verb verbs[] = {
 };
 
 static const char *const later_verbs[] = {
-	"activity", "apps",   "config schema", "config show", "discover", "events clear", "heartbeat",
-	"import",   "libs",   "mount",         "patterns",    "resume",   "services",     "sla",
-	"state",    "umount", "watch",         "web",         "wizard",   NULL,
+	"apps",   "config schema", "config show", "discover", "heartbeat", "import",
+	"libs",   "mount",         "patterns",    "resume",   "services",  "sla",
+	"umount", "watch",         "web",         "wizard",   NULL,
 };
 
 /* 1 if there is a verb of exactly that name, and 0 if not. */

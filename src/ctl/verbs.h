@@ -47,7 +47,9 @@ VerbFn run_help, run_version;
 /* status.c */
 VerbFn run_backend, run_status, run_is_active, run_wait;
 /* inspect.c */
-VerbFn run_explain, run_processes, run_events;
+VerbFn run_explain, run_processes;
+/* events.c */
+VerbFn run_events, run_events_clear, run_state_compact;
 /* operate.c */
 VerbFn run_start, run_stop, run_restart, run_reload, run_repair, run_reap, run_preflight;
 /* lock.c */

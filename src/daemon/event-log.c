@@ -1,6 +1,7 @@
 #include "daemon/event-log.h"
 
 #include "base/text.h"
+#include "daemon/archive.h"
 #include "daemon/service.h"
 
 #define MESSAGE_MAX 2048
@@ -88,6 +89,7 @@ void event_log(Manager *manager, Event event, const char *format, ...) {
 	send_to_journal(manager, &event);
 	if (manager->site.store)
 		store_add_event(manager->site.store, &event);
+	archive_add(manager->archive, &event);
 	NOTIFY_OBSERVER(manager, event, &event);
 }
 

@@ -91,9 +91,14 @@ static char *start_grace(const Situation *now) {
 }
 
 static char *database(const Situation *now) {
-	return now->service->manager->site.store
-		       ? NULL
-		       : xstrdup("the state database is out of use, so no limit could be kept");
+	const Store *store = now->service->manager->site.store;
+
+	if (!store)
+		return xstrdup("the state database is out of use, so no limit could be kept");
+	if (store_trouble(store))
+		return xformat("no limit could be kept, until the state database can be written (%s)",
+			       store_trouble(store));
+	return NULL;
 }
 
 static char *policy(const Situation *now) {

@@ -2,11 +2,13 @@
 
 #include <systemd/sd-daemon.h>
 
+#include "daemon/archive.h"
 #include "daemon/cycle.h"
 #include "daemon/dropins.h"
 #include "daemon/event-log.h"
 #include "daemon/reload.h"
 #include "daemon/service.h"
+#include "daemon/store-health.h"
 #include "daemon/task.h"
 
 /* Longer than the usual interval, so that a quiet host keeps one worker rather than forking anew. */
@@ -18,47 +20,17 @@ static PoolLimits pool_limits(const Generation *generation) {
 	return (PoolLimits){ engine->max_parallel_checks, engine->max_workers, WORKER_IDLE_TIMEOUT };
 }
 
-static void changed(Manager *manager) {
+void manager_changed(Manager *manager) {
 	if (manager->observer)
 		manager->observer->manager_changed(manager->observer_data);
 }
 
-static void on_store_health(const char *failure, void *userdata) {
-	if (failure)
-		event_log(userdata, (Event){ .kind = EVENT_ERROR },
-			  "The state database cannot be written (%s); automatic actions stop until it can",
-			  failure);
-	else
-		log_info("The state database can be written again.");
-}
-
-static Service *add_service(Manager *manager, ServiceRecord *record) {
+Service *manager_add_service(Manager *manager, ServiceRecord *record) {
 	Service *service = service_new(manager, record);
 
 	list_append(&manager->services, &service->link);
 	hashmap_set(&manager->services_by_name, service->record.name, service);
 	return service;
-}
-
-static void open_store(Manager *manager, const Settings *settings) {
-	AUTO(snapshot_clear) Snapshot snapshot = {};
-	Error error;
-
-	if (store_open(settings->paths.state, settings->engine.state_cache_size, &snapshot,
-		       &manager->site.store, &error) < 0) {
-		event_log(manager, (Event){ .kind = EVENT_ERROR },
-			  "The state database is out of use (%s); monitoring goes on, without automatic "
-			  "actions",
-			  error.message);
-		return;
-	}
-	store_watch_health(manager->site.store, on_store_health, manager);
-	manager->panic = snapshot.panic;
-	manager->last_event_id = snapshot.last_event_id;
-	FOR_EACH (record, snapshot.services)
-		add_service(manager, record);
-	if (manager->panic.on)
-		log_warning("Panic mode is on: Sermo takes no automatic action until 'sermoctl panic off'.");
 }
 
 static void on_stop_deadline(void *userdata) {
@@ -73,11 +45,12 @@ static void on_init_reloaded(void *userdata) {
 		dropins_verify(manager);
 }
 
-Manager *manager_new(const LoadOptions *options, Generation *generation) {
+Manager *manager_new(const LoadOptions *options, Generation *generation, Archive *archive) {
 	Manager *manager = NEW(Manager);
 
 	*manager = (Manager){
 		.load_options = *options,
+		.archive = archive,
 		.site.pool = pool_new("/proc/self/exe", pool_limits(generation)),
 		.site.backend = generation->backend ? generation->backend->open() : NULL,
 		.site.runtime = xstrdup(generation->settings.paths.runtime),
@@ -89,7 +62,7 @@ Manager *manager_new(const LoadOptions *options, Generation *generation) {
 		manager->site.backend->reloaded = on_init_reloaded;
 		manager->site.backend->userdata = manager;
 	}
-	open_store(manager, &generation->settings);
+	manager_open_store(manager, &generation->settings);
 	manager_apply(manager, generation);
 	return manager;
 }
@@ -104,6 +77,7 @@ void manager_free(Manager *manager) {
 	if (manager->site.backend)
 		manager->site.backend->type->close(manager->site.backend);
 	pool_free(manager->site.pool);
+	archive_free(manager->archive);
 	store_close(manager->site.store);
 	free((char *)manager->site.runtime);
 	timer_free(manager->stop_deadline);
@@ -130,6 +104,7 @@ void manager_apply(Manager *manager, Generation *generation) {
 	manager->generation_number++;
 	dropins_verify(manager);
 	pool_set_limits(manager->site.pool, pool_limits(generation));
+	archive_configure(manager->archive, generation);
 	if (old && manager->site.store)
 		store_set_cache_size(manager->site.store, generation->settings.engine.state_cache_size);
 
@@ -138,7 +113,8 @@ void manager_apply(Manager *manager, Generation *generation) {
 	FOR_EACH (spec, generation->services) {
 		Service *service =
 			hashmap_get(&manager->services_by_name, spec->name)
-				?: add_service(manager, &(ServiceRecord){ .name = xstrdup(spec->name) });
+				?: manager_add_service(manager,
+						       &(ServiceRecord){ .name = xstrdup(spec->name) });
 		service_configure(service, spec);
 	}
 	manager->n_unobserved--;
@@ -147,14 +123,14 @@ void manager_apply(Manager *manager, Generation *generation) {
 		   generation->services.count == 1 ? "" : "s");
 	manager_check_readiness(manager);
 	if (was_ready == manager->ready)
-		changed(manager);
+		manager_changed(manager);
 }
 
 void manager_check_readiness(Manager *manager) {
 	if (manager->ready || manager->n_unobserved > 0)
 		return;
 	manager->ready = true;
-	changed(manager);
+	manager_changed(manager);
 }
 
 Pending *manager_set_panic(Manager *manager, bool on, const Caller *caller, StoreDoneFn done,
@@ -167,7 +143,7 @@ Pending *manager_set_panic(Manager *manager, bool on, const Caller *caller, Stor
 		event_log(manager, event_by(event, caller), "%s",
 			  on ? "no automatic action is taken on any service"
 			     : "automatic actions are allowed again");
-		changed(manager);
+		manager_changed(manager);
 	}
 	return manager->site.store ? store_save_panic(manager->site.store, &manager->panic, done, userdata)
 				   : NULL;
@@ -184,5 +160,5 @@ void manager_stop(Manager *manager) {
 }
 
 bool manager_has_stopped(const Manager *manager) {
-	return manager->stopping && manager->tasks.count == 0;
+	return manager->stopping && manager->tasks.count == 0 && manager->n_held_replies == 0;
 }

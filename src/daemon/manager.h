@@ -47,12 +47,14 @@ typedef struct Manager {
 	Hashmap services_by_name;
 	List tasks; /* running operations */
 	struct Reloader *reloader;
+	struct Archive *archive; /* may be NULL */
 	Strings missing_dropins; /* the generator's files, as of the last reload of ours or systemd's */
 
 	Switch panic;
 	int64_t last_event_id;
-	usec_t epoch;        /* no cycle starts before it, and every grid counts from it */
-	size_t n_unobserved; /* monitored services still waiting for a first cycle */
+	usec_t epoch;          /* no cycle starts before it, and every grid counts from it */
+	size_t n_unobserved;   /* monitored services still waiting for a first cycle */
+	size_t n_held_replies; /* that wait for the store */
 	bool ready;
 	bool stopping;
 	Timer *stop_deadline;
@@ -67,10 +69,15 @@ typedef struct Manager {
 			(manager)->observer->what(__VA_ARGS__, (manager)->observer_data);                    \
 	} while (0)
 
-/* Starts supervising. A store that cannot be opened is an event, not a failure. */
-Manager *manager_new(const LoadOptions *options, Generation *generation);
+/* Starts supervising. A store that cannot be opened is an event, not a failure. Takes the archive. */
+Manager *manager_new(const LoadOptions *options, Generation *generation, struct Archive *archive);
 /* Only once manager_has_stopped(). */
 void manager_free(Manager *manager);
+
+/* Moves the record into a new service, which is not configured yet. */
+Service *manager_add_service(Manager *manager, ServiceRecord *record);
+/* Tells the observer. */
+void manager_changed(Manager *manager);
 
 /* NULL unless it is configured now. */
 Service *manager_find(const Manager *manager, const char *name);

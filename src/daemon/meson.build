@@ -1,6 +1,8 @@
 uses = [operation]
 sources = files(
+  'archive.c',
   'bus/call.c',
+  'bus/event-methods.c',
   'bus/lock-methods.c',
   'bus/manager-object.c',
   'bus/notifier-methods.c',
@@ -35,6 +37,7 @@ sources = files(
   'reload.c',
   'run.c',
   'service.c',
+  'store-health.c',
   'task.c',
   'validate.c',
 )

@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "build-info.h"
+#include "daemon/archive.h"
 #include "daemon/bus/server.h"
 #include "daemon/instance.h"
 #include "daemon/lock-watch.h"
@@ -81,7 +82,8 @@ static int supervise(const LoadOptions *options, Generation **first) {
 	log_info("Sermo %s starts with backend %s and %zu service%s.", SERMO_VERSION,
 		 init_name((*first)->backend), (*first)->services.count,
 		 (*first)->services.count == 1 ? "" : "s");
-	manager = manager_new(options, *first);
+	manager = manager_new(options, *first, archive_new(*first));
+	archive_attach(manager->archive, manager);
 	generation_unref(MOVE(*first));
 	lock_watch = lock_watch_new(manager);
 	/* No worker exists before the loop runs. */

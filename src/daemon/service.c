@@ -268,3 +268,48 @@ void service_configure(Service *service, const ServiceSpec *spec) {
 	locking_review(service);
 	cycle_schedule(service);
 }
+
+static void recall_pause(Service *service, const ServiceRecord *stored) {
+	ServiceRecord *record = &service->record;
+	bool remembers = !service->spec || service->spec->monitor == MONITOR_PREVIOUS;
+
+	/* Someone has decided since. */
+	if (record->pause.source != CHANGED_BY_NOBODY && record->pause.source != CHANGED_BY_CONFIG)
+		return;
+	record->stopped_by = record->stopped_by ?: stored->stopped_by;
+
+	bool paused = stored->pause.on && remembers && !came_with_a_stop(&stored->pause);
+	if (!service->spec)
+		record->pause = stored->pause;
+	else if (paused || record->stopped_by)
+		service_set_paused(service, true, paused ? stored->pause.source : record->stopped_by);
+}
+
+void service_recall(Service *service, ServiceRecord *stored) {
+	ServiceRecord *record = &service->record;
+	PolicyState blank = record->policy;
+
+	/* Without the store no rule has acted, so only the stored limits have anything in them. */
+	record->policy = stored->policy;
+	stored->policy = blank;
+	record->stop_unproven |= stored->stop_unproven;
+	record->awaited_unit = record->awaited_unit ?: MOVE(stored->awaited_unit);
+	FOR_EACH (handle, stored->residuals)
+		*PUSH(record->residuals) = *handle;
+	recall_pause(service, stored);
+
+	/* Too much may have happened since for an interrupted operation to be finished now. */
+	if (record->intent.action == ACTION_NONE && !service->task) {
+		record->intent = MOVE(stored->intent);
+		record->from_earlier_boot = stored->from_earlier_boot;
+		task_report_interrupted(service);
+		if (record->intent.action == ACTION_STOP && !record->intent.automatic && service->spec)
+			service_note_stop(service, CHANGED_BY_CLI_STOP);
+		intent_clear(&record->intent);
+		record->from_earlier_boot = false;
+	}
+	if (!service->spec)
+		return;
+	inquest_follow_cause(service);
+	service_reconcile(service);
+}

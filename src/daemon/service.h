@@ -95,3 +95,5 @@ void service_reconcile(Service *service);
 /* Forgets the evidence of its remediation rules. */
 void service_restart_windows(Service *service);
 void service_save(Service *service);
+/* For a stored record that comes late: takes from it whatever holds Sermo back. */
+void service_recall(Service *service, ServiceRecord *stored);

@@ -2,11 +2,38 @@
 
 #include "base/text.h"
 
-static void check(Database *database, int code) {
+static int classify(int code, int system_error) {
+	switch (code) {
+	case SQLITE_CORRUPT:
+	case SQLITE_NOTADB:
+		return DATABASE_DAMAGED;
+	case SQLITE_FULL:
+		return -ENOSPC;
+	case SQLITE_ERROR:
+	case SQLITE_CONSTRAINT:
+	case SQLITE_MISMATCH:
+	case SQLITE_RANGE:
+	case SQLITE_TOOBIG:
+		return DATABASE_REFUSED;
+	default:
+		return system_error == ENOSPC ? -ENOSPC : -EIO;
+	}
+}
+
+void database_check(Database *database, int code) {
+	database->progress++;
 	if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || database->failure < 0)
 		return;
-	database->failure = error_set(&database->error, code == SQLITE_FULL ? -ENOSPC : -EIO, "%s",
-				      sqlite3_errmsg(database->sqlite));
+
+	bool from_system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
+	int system_error = from_system ? sqlite3_system_errno(database->sqlite) : 0;
+	database->failure = classify(code, system_error);
+	if (database->failure == -ENOSPC)
+		error_set(&database->error, 0, "the disk is full");
+	else if (system_error != 0)
+		error_set_errno(&database->error, -system_error, "%s", sqlite3_errmsg(database->sqlite));
+	else
+		error_set(&database->error, 0, "%s", sqlite3_errmsg(database->sqlite));
 }
 
 static sqlite3_stmt *prepare(Database *database, const char *sql, const char *types, va_list values) {
@@ -14,13 +41,15 @@ static sqlite3_stmt *prepare(Database *database, const char *sql, const char *ty
 
 	if (database->failure < 0)
 		return NULL;
-	check(database, sqlite3_prepare_v2(database->sqlite, sql, -1, &statement, NULL));
+	database_check(database, sqlite3_prepare_v2(database->sqlite, sql, -1, &statement, NULL));
 	for (int i = 0; statement && types[i]; i++) {
 		if (types[i] == 's')
-			check(database, sqlite3_bind_text(statement, i + 1, va_arg(values, const char *), -1,
-							  SQLITE_STATIC));
+			database_check(database,
+				       sqlite3_bind_text(statement, i + 1, va_arg(values, const char *), -1,
+							 SQLITE_STATIC));
 		else
-			check(database, sqlite3_bind_int64(statement, i + 1, va_arg(values, int64_t)));
+			database_check(database,
+				       sqlite3_bind_int64(statement, i + 1, va_arg(values, int64_t)));
 	}
 	return statement;
 }
@@ -39,7 +68,7 @@ bool database_next(Database *database, sqlite3_stmt *statement) {
 		return false;
 
 	int code = sqlite3_step(statement);
-	check(database, code);
+	database_check(database, code);
 	return code == SQLITE_ROW;
 }
 
@@ -50,6 +79,11 @@ void database_run(Database *database, const char *sql, const char *types, ...) {
 	AUTO(sqlite3_finalize) sqlite3_stmt *statement = prepare(database, sql, types, values);
 	va_end(values);
 	database_next(database, statement);
+}
+
+void database_run_script(Database *database, const char *sql) {
+	if (database->failure == 0)
+		database_check(database, sqlite3_exec(database->sqlite, sql, NULL, NULL, NULL));
 }
 
 int64_t database_number(Database *database, const char *sql) {

@@ -2,7 +2,7 @@
 
 #include <sys/types.h>
 
-#include "base/alloc.h"
+#include "base/arena.h"
 #include "base/clock.h"
 
 typedef enum EventKind {
@@ -42,7 +42,18 @@ typedef struct Events {
 	size_t count;
 } Events;
 
+Event event_copy(Arena *arena, const Event *event);
+/* For when the last ID cannot be read: one above any that an earlier sermod can have reached. */
+int64_t event_id_after_loss(void);
+
+/* Apart from `limit`, a member that is zero lets everything through. */
 typedef struct EventFilter {
-	const char *service; /* NULL for all */
+	const char *service;
 	unsigned limit;
+	const char *kind;
+	usec_t since;
+	usec_t until; /* like the two IDs, it is itself excluded */
+	int64_t after_id;
+	int64_t before_id;
+	bool oldest_first;
 } EventFilter;

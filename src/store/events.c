@@ -2,31 +2,75 @@
 
 #include "store/database.h"
 
-#define EVENTS_KEPT ((int64_t)100000)
-
 const char *const event_kind_names[] = {
 	"action",  "suppressed", "error",   "alert", "firing", "recovered",
 	"dry-run", "reload",     "cascade", "kill",  NULL,
 };
 
+Event event_copy(Arena *arena, const Event *event) {
+	Event copy = *event;
+	const char **strings[] = {
+		&copy.service, &copy.rule,    &copy.check,  &copy.action,
+		&copy.status,  &copy.message, &copy.output,
+	};
+
+	for (size_t i = 0; i < COUNT(strings); i++)
+		*strings[i] = arena_strdup(arena, *strings[i]);
+	return copy;
+}
+
+/* No sermod keeps up an event every millisecond. */
+int64_t event_id_after_loss(void) {
+	return clock_wall() / MSEC;
+}
+
+/* An event comes again if its commit failed, and that commit may have reached the disk all the same. */
 void database_add_event(Database *database, const Event *event) {
-	database_run(database, "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1))",
+	database_run(database,
+		     "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1))",
 		     "iissssssssi", event->id, event->time, event_kind_names[event->kind], event->service,
 		     event->rule, event->check, event->action, event->status, event->message, event->output,
 		     event->has_caller ? (int64_t)event->caller_uid : (int64_t)-1);
-	if (event->id > EVENTS_KEPT)
-		database_run(database, "DELETE FROM events WHERE id <= ?", "i", event->id - EVENTS_KEPT);
 }
 
-#define SELECT_EVENTS                                                                                        \
-	"SELECT id, time, kind, service, rule, check_name, action, status, message, output, caller_uid "     \
-	"FROM events"
+int64_t database_last_event_id(Database *database) {
+	return database_number(database, "SELECT max(ifnull((SELECT max(id) FROM events), 0),"
+					 " ifnull((SELECT value FROM counters WHERE name = 'event_id'), 0))");
+}
+
+int64_t database_surplus_events(Database *database, int64_t kept) {
+	AUTO(sqlite3_finalize)
+	sqlite3_stmt *row = database_query(
+		database, "SELECT id FROM events ORDER BY id DESC LIMIT 1 OFFSET ?", "i", kept);
+
+	return database_next(database, row) ? sqlite3_column_int64(row, 0) : 0;
+}
+
+int64_t database_prune_events(Database *database, usec_t before, int64_t last_id, int64_t limit) {
+	int64_t highest = database_last_event_id(database);
+
+	database_run(
+		database,
+		"DELETE FROM events WHERE id IN (SELECT id FROM events WHERE time < ? AND id <= ? LIMIT ?)",
+		"iii", before, last_id, limit);
+	int64_t count = database->failure < 0 ? 0 : sqlite3_changes(database->sqlite);
+	if (count > 0)
+		database_run(database, "REPLACE INTO counters VALUES ('event_id', ?)", "i", highest);
+	return count;
+}
 
 Events database_list_events(Database *database, Arena *arena, const EventFilter *filter) {
-	const char *sql = filter->service ? SELECT_EVENTS " WHERE service = ?1 ORDER BY id DESC LIMIT ?2"
-					  : SELECT_EVENTS " ORDER BY id DESC LIMIT ?2";
+	/* The plus keeps SQLite from the index of times, after which it would have to sort. */
+	AUTO_FREE char *sql =
+		xformat("SELECT id, time, kind, service, rule, check_name, action, status, message, output, "
+			"caller_uid"
+			" FROM events WHERE %s id > ?2 AND id < ?3 AND +time >= ?4 AND +time < ?5"
+			" AND kind = ifnull(?6, kind) ORDER BY id %s LIMIT ?7",
+			filter->service ? "service = ?1 AND" : "", filter->oldest_first ? "ASC" : "DESC");
 	AUTO(sqlite3_finalize)
-	sqlite3_stmt *row = database_query(database, sql, "si", filter->service, (int64_t)filter->limit);
+	sqlite3_stmt *row = database_query(database, sql, "siiiisi", filter->service, filter->after_id,
+					   filter->before_id ?: INT64_MAX, filter->since,
+					   filter->until ?: INT64_MAX, filter->kind, (int64_t)filter->limit);
 	Events events = {};
 
 	while (database_next(database, row)) {

@@ -52,5 +52,6 @@ void snapshot_clear(Snapshot *snapshot) {
 	FOR_EACH (record, snapshot->services)
 		service_record_clear(record);
 	free(snapshot->services.items);
+	free(snapshot->damage);
 	*snapshot = (Snapshot){};
 }

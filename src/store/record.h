@@ -76,6 +76,7 @@ typedef struct Snapshot {
 	} services;
 	Switch panic;
 	int64_t last_event_id;
+	char *damage; /* if the file was corrupt and this is a fresh one's: how, and where it is kept */
 } Snapshot;
 
 void snapshot_clear(Snapshot *snapshot);

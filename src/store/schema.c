@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/io.h"
 #include "store/database.h"
 
 /* "SRMO" */
 #define APPLICATION_ID 0x53524d4f
+#define STEPS_PER_SIGN_OF_LIFE 1000
 
 /*
  * Migration N makes schema version N + 1. Times are microseconds: since the epoch where the column is
@@ -73,6 +76,9 @@ static const char *const migrations[] = {
 	");"
 	"CREATE INDEX rule_matches_by_rule ON rule_matches (service, rule);",
 
+	"CREATE INDEX events_by_time ON events (time);"
+	"CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
+
 	"CREATE TABLE outbox ("
 	"  id INTEGER PRIMARY KEY, notifier TEXT NOT NULL, notice TEXT NOT NULL"
 	");"
@@ -83,18 +89,18 @@ static const char *const migrations[] = {
 	") WITHOUT ROWID;",
 };
 
-static void run_script(Database *database, const char *sql) {
-	if (database->failure == 0 && sqlite3_exec(database->sqlite, sql, NULL, NULL, NULL) != SQLITE_OK)
-		database->failure = error_set(&database->error, -EIO, "%s", sqlite3_errmsg(database->sqlite));
-}
-
 static void migrate(Database *database, int64_t version) {
 	for (size_t i = version; i < COUNT(migrations); i++) {
 		AUTO_FREE char *script = xformat(
 			"BEGIN IMMEDIATE; %s PRAGMA application_id = %d; PRAGMA user_version = %zu; COMMIT;",
 			migrations[i], APPLICATION_ID, i + 1);
-		run_script(database, script);
+		database_run_script(database, script);
 	}
+}
+
+void database_set_cache_size(Database *database, int64_t cache_size) {
+	AUTO_FREE char *sql = xformat("PRAGMA cache_size = -%" PRIi64, MAX(cache_size / 1024, 1));
+	database_run(database, sql, "");
 }
 
 static void prepare(Database *database, int64_t cache_size) {
@@ -106,20 +112,18 @@ static void prepare(Database *database, int64_t cache_size) {
 		return;
 	if (version < 0 || (!is_new && application != APPLICATION_ID))
 		database->failure =
-			error_set(&database->error, -EMEDIUMTYPE, "it belongs to another program");
+			error_set(&database->error, DATABASE_FOREIGN, "it belongs to another program");
 	else if (version > (int64_t)COUNT(migrations))
 		database->failure =
-			error_set(&database->error, -EPROTONOSUPPORT,
+			error_set(&database->error, DATABASE_FOREIGN,
 				  "it has schema version %" PRIi64 ", from a newer Sermo; this one knows %zu",
 				  version, COUNT(migrations));
 
 	/* FULL, because an operation's intent must survive a power cut. Vacuuming can be chosen only now. */
-	AUTO_FREE char *settings =
-		xformat("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
-			"PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-			"PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -%" PRIi64 ";",
-			MAX(cache_size / 1024, 1));
-	run_script(database, settings);
+	database_run_script(database, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
+				      "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+				      "PRAGMA journal_size_limit = 4194304; PRAGMA temp_store = MEMORY;");
+	database_set_cache_size(database, cache_size);
 	migrate(database, version);
 }
 
@@ -132,29 +136,65 @@ static int create_file(const char *directory, const char *path) {
 	return fd < 0 && errno != EEXIST ? -errno : 0;
 }
 
+/* SQLite would take it for a new one, and delete the log. */
+static bool is_cut_to_nothing(const char *path) {
+	AUTO_FREE char *log = xformat("%s-wal", path);
+	struct stat status;
+
+	return stat(path, &status) == 0 && status.st_size == 0 && stat(log, &status) == 0 &&
+	       status.st_size > 0;
+}
+
+static int note_progress(void *userdata) {
+	((Database *)userdata)->progress++;
+	return 0;
+}
+
+int database_find(const char *directory, Error *error) {
+	AUTO_FREE char *path = xformat("%s/" DATABASE_FILE, directory);
+
+	if (access(path, F_OK) == 0)
+		return 0;
+	error_set_errno(error, -errno, "cannot open %s", path);
+	return -EIO;
+}
+
 int database_open(Database *database, const char *directory, int64_t cache_size, Error *error) {
 	AUTO_FREE char *path = xformat("%s/" DATABASE_FILE, directory);
 
-	*database = (Database){};
+	database->sqlite = NULL;
+	database->failure = 0;
+	if (is_cut_to_nothing(path))
+		return error_set(error, DATABASE_DAMAGED, "cannot open %s: it is empty, but its log is not",
+				 path);
 	int r = create_file(directory, path);
-	if (r < 0)
-		return error_set_errno(error, r, "cannot create %s", path);
+	if (r < 0) {
+		error_set_errno(error, r, "cannot create %s", path);
+		return r == -ENOSPC ? r : -EIO;
+	}
 
-	if (sqlite3_open_v2(path, &database->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
-	    SQLITE_OK)
-		database->failure = error_set(&database->error, -EIO, "%s", sqlite3_errmsg(database->sqlite));
-	else
+	r = sqlite3_open_v2(path, &database->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+	database_check(database, r);
+	if (database->failure == 0) {
 		sqlite3_busy_timeout(database->sqlite, 2000);
+		sqlite3_progress_handler(database->sqlite, STEPS_PER_SIGN_OF_LIFE, note_progress, database);
+	}
 	prepare(database, cache_size);
 	if (database->failure == 0)
 		return 0;
 
 	r = error_set(error, database->failure, "cannot open %s: %s", path, database->error.message);
-	database_close(database);
+	database_abandon(database);
 	return r;
 }
 
 void database_close(Database *database) {
-	sqlite3_close(database->sqlite);
-	*database = (Database){};
+	sqlite3_close(MOVE(database->sqlite));
+	database->failure = 0;
+}
+
+void database_abandon(Database *database) {
+	if (database->sqlite)
+		sqlite3_db_config(database->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+	database_close(database);
 }

@@ -169,7 +169,24 @@ static void load_service(Database *database, sqlite3_stmt *row, ServiceRecord *r
 	load_dependents(database, record);
 }
 
+/* The tables that decide what Sermo may do are small. Damage to the others shows when they are read. */
+static void check_tables(Database *database) {
+	static const char *const tables[] = { "switches", "services",  "intents", "intent_dependents",
+					      "actions",  "residuals", "rules",   "rule_matches" };
+
+	for (size_t i = 0; i < COUNT(tables); i++) {
+		AUTO_FREE char *sql = xformat("PRAGMA integrity_check(%s)", tables[i]);
+		AUTO(sqlite3_finalize) sqlite3_stmt *verdict = database_query(database, sql, "");
+
+		if (database_next(database, verdict) && !streq(column_text(verdict, 0), "ok"))
+			database->failure = error_set(&database->error, DATABASE_DAMAGED,
+						      "its table '%s' is malformed", tables[i]);
+	}
+}
+
 void database_load(Database *database, Snapshot *snapshot, usec_t now, usec_t wall) {
+	check_tables(database);
+
 	AUTO(sqlite3_finalize)
 	sqlite3_stmt *panic = database_query(
 		database, "SELECT is_on, source, changed_wall FROM switches WHERE name = 'panic'", "");
@@ -179,5 +196,5 @@ void database_load(Database *database, Snapshot *snapshot, usec_t now, usec_t wa
 		snapshot->panic = column_switch(panic, 0);
 	while (database_next(database, service))
 		load_service(database, service, PUSH(snapshot->services), now, wall);
-	snapshot->last_event_id = database_number(database, "SELECT max(id) FROM events");
+	snapshot->last_event_id = database_last_event_id(database);
 }

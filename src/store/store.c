@@ -1,148 +1,53 @@
+/* The loop's side of the store. While it is in trouble, only probes and reads reach the thread. */
+
 #include "store/store.h"
 
-#include <inttypes.h>
-#include <pthread.h>
+#include <poll.h>
 #include <sys/eventfd.h>
 #include <time.h>
 
 #include "base/io.h"
-#include "base/list.h"
+#include "base/log.h"
 #include "base/loop.h"
-#include "store/database.h"
+#include "store/backlog.h"
 
 #define QUEUE_MAX 16384
 #define CLOSE_TIMEOUT_SECONDS 5
-
-typedef struct Request Request;
-
-struct Request {
-	Pending pending;
-	Link link;
-	Store *store;
-	void (*run)(Database *database, Request *request); /* on the thread */
-	bool writes;
-	Arena *arena;
-	const char *failure;
-
-	Event event;
-	ServiceRecord record;
-	Switch panic;
-	int64_t cache_size;
-	EventFilter filter;
-	Events events;
-	const StoreTask *task;
-	void *data;
-
-	/* Only the loop touches these. */
-	StoreDoneFn done;
-	StoreEventsFn listed;
-	StoreTaskDoneFn task_done;
-	void *userdata;
-};
+/* Counted in ticks rather than read from a clock, so that a suspended host is no stalled disk. */
+#define STALL_SECONDS 4
+#define STALLED "the disk does not answer"
+#define PROBE_INTERVAL (2 * SECOND)
 
 struct Store {
-	Database database;
-	pthread_t thread;
-	int finished_fd;
+	StoreThread thread;
 	Reader *finished_reader;
-	bool failing;
-	StoreDoneFn health_changed;
-	void *health_userdata;
+	size_t n_unanswered;
 
-	pthread_mutex_t mutex; /* guards the rest */
-	pthread_cond_t has_work;
-	List queued;
-	List finished;
-	bool closing;
+	Timer *watchdog;
+	uint64_t progress_seen;
+	unsigned idle_seconds;
+
+	char *trouble;
+	bool stalled;
+	bool announced;
+	bool loaded;
+	char *damage; /* that nobody has heard of yet */
+	Request *probe;
+	Timer *next_probe;
+	Backlog backlog;
+
+	StoreHealthFn health_changed;
+	void *health_userdata;
 };
 
 static void request_free(Request *request) {
+	if (!request)
+		return;
 	list_remove(&request->link);
 	service_record_clear(&request->record);
+	snapshot_clear(&request->snapshot);
 	arena_free(request->arena);
 	free(request);
-}
-
-static void move_all(List *from, List *to) {
-	LIST_FOR_EACH (Request, request, *from)
-		list_append(to, &request->link);
-}
-
-static void note_outcome(Database *database, Request *request) {
-	if (database->failure < 0)
-		request->failure = arena_strdup(request->arena, database->error.message);
-}
-
-/* The writes of a batch share one transaction, and so one sync. Reads come after, and see them. */
-static void run_batch(Database *database, List *batch) {
-	database_run(database, "BEGIN", "");
-	LIST_FOR_EACH (Request, request, *batch)
-		if (request->writes)
-			request->run(database, request);
-	database_run(database, "COMMIT", "");
-	LIST_FOR_EACH (Request, request, *batch)
-		if (request->writes)
-			note_outcome(database, request);
-	if (MOVE(database->failure) < 0)
-		sqlite3_exec(database->sqlite, "ROLLBACK", NULL, NULL, NULL);
-
-	LIST_FOR_EACH (Request, request, *batch) {
-		if (request->writes)
-			continue;
-		request->run(database, request);
-		note_outcome(database, request);
-		database->failure = 0;
-	}
-}
-
-static void *serve(void *userdata) {
-	Store *store = userdata;
-	List batch = {};
-
-	pthread_mutex_lock(&store->mutex);
-	while (store->queued.count > 0 || !store->closing) {
-		if (store->queued.count == 0) {
-			pthread_cond_wait(&store->has_work, &store->mutex);
-			continue;
-		}
-		move_all(&store->queued, &batch);
-		pthread_mutex_unlock(&store->mutex);
-
-		run_batch(&store->database, &batch);
-
-		pthread_mutex_lock(&store->mutex);
-		move_all(&batch, &store->finished);
-		eventfd_write(store->finished_fd, 1);
-	}
-	pthread_mutex_unlock(&store->mutex);
-	database_close(&store->database);
-	return NULL;
-}
-
-static void on_finished(void *userdata) {
-	Store *store = userdata;
-	List finished = {};
-	eventfd_t ignored;
-
-	eventfd_read(store->finished_fd, &ignored);
-	pthread_mutex_lock(&store->mutex);
-	move_all(&store->finished, &finished);
-	pthread_mutex_unlock(&store->mutex);
-
-	LIST_FOR_EACH (Request, request, finished) {
-		if (request->writes && store->failing != (request->failure != NULL)) {
-			store->failing = request->failure;
-			if (store->health_changed)
-				store->health_changed(request->failure, store->health_userdata);
-		}
-		if (request->done)
-			request->done(request->failure, request->userdata);
-		else if (request->listed)
-			request->listed(request->failure, &request->events, request->userdata);
-		else if (request->task_done)
-			request->task_done(request->failure, request->data, request->userdata);
-		request_free(request);
-	}
 }
 
 static void cancel(Pending *pending) {
@@ -153,10 +58,12 @@ static void cancel(Pending *pending) {
 	request->listed = NULL;
 	request->task_done = NULL;
 	/* Or a client that asks and hangs up, again and again, could bury the writes under reads. */
-	pthread_mutex_lock(&store->mutex);
-	if (!request->writes && request->link.list == &store->queued)
+	pthread_mutex_lock(&store->thread.mutex);
+	if (!request->writes && request->link.list == &store->thread.queued) {
 		request_free(request);
-	pthread_mutex_unlock(&store->mutex);
+		store->n_unanswered--;
+	}
+	pthread_mutex_unlock(&store->thread.mutex);
 }
 
 static Request *request_new(void (*run)(Database *database, Request *request), bool writes) {
@@ -166,19 +73,193 @@ static Request *request_new(void (*run)(Database *database, Request *request), b
 	return request;
 }
 
-static Pending *submit(Store *store, Request *request) {
-	request->store = store;
-	pthread_mutex_lock(&store->mutex);
-	if (store->queued.count < QUEUE_MAX) {
-		list_append(&store->queued, &request->link);
-		pthread_cond_signal(&store->has_work);
-	} else {
-		request->failure = "the database has stalled, and its queue is full";
-		list_append(&store->finished, &request->link);
-		eventfd_write(store->finished_fd, 1);
+static void run_add_event(Database *database, Request *request) {
+	database_add_event(database, &request->event);
+}
+
+/* With the mutex held. */
+static void turn_away(Store *store, Request *request, const char *why) {
+	request->failure = arena_strdup(request->arena, why);
+	list_append(&store->thread.finished, &request->link);
+	eventfd_write(store->thread.finished_fd, 1);
+}
+
+static void expect_answers(Store *store, size_t count) {
+	if (store->n_unanswered == 0 && count > 0) {
+		store->idle_seconds = 0;
+		timer_set(store->watchdog, clock_now() + SECOND);
 	}
-	pthread_mutex_unlock(&store->mutex);
+	store->n_unanswered += count;
+}
+
+static Pending *submit(Store *store, Request *request) {
+	StoreThread *thread = &store->thread;
+	bool is_probe = !request->run;
+
+	request->store = store;
+	expect_answers(store, 1);
+	pthread_mutex_lock(&thread->mutex);
+	if (!is_probe && store->trouble && (request->writes || store->stalled)) {
+		turn_away(store, request, store->trouble);
+	} else if (!is_probe && thread->queued.count >= QUEUE_MAX) {
+		turn_away(store, request, "the database's queue is full");
+	} else {
+		list_append(&thread->queued, &request->link);
+		pthread_cond_signal(&thread->has_work);
+	}
+	pthread_mutex_unlock(&thread->mutex);
 	return &request->pending;
+}
+
+static void probe(void *userdata) {
+	Store *store = userdata;
+
+	if (store->probe)
+		return;
+	store->probe = request_new(NULL, false);
+	store->probe->loads = !store->loaded;
+	submit(store, store->probe);
+}
+
+static void tell(Store *store, const StoreHealth *health) {
+	if (store->health_changed)
+		store->health_changed(health, store->health_userdata);
+}
+
+static void announce_trouble(Store *store) {
+	if (store->announced)
+		return;
+	store->announced = true;
+	tell(store, &(StoreHealth){ .trouble = store->trouble });
+}
+
+static void begin_trouble(Store *store, const Request *request) {
+	store->trouble = xstrdup(request->failure);
+	/* Damage is told of together with its remedy, which takes a moment. */
+	if (request->code == DATABASE_DAMAGED) {
+		probe(store);
+		return;
+	}
+	timer_set(store->next_probe, clock_now() + PROBE_INTERVAL);
+	announce_trouble(store);
+}
+
+static void note_stall(Store *store) {
+	StoreThread *thread = &store->thread;
+
+	store->stalled = true;
+	replace_string(&store->trouble, xstrdup(STALLED));
+	pthread_mutex_lock(&thread->mutex);
+	LIST_FOR_EACH (Request, request, thread->queued)
+		if (request != store->probe)
+			turn_away(store, request, STALLED);
+	pthread_mutex_unlock(&thread->mutex);
+	probe(store);
+	announce_trouble(store);
+}
+
+static bool has_stalled(Store *store) {
+	uint64_t progress = store->thread.database.progress;
+
+	store->idle_seconds = progress == store->progress_seen ? store->idle_seconds + 1 : 0;
+	store->progress_seen = progress;
+	return store->idle_seconds >= STALL_SECONDS;
+}
+
+static void on_watchdog(void *userdata) {
+	Store *store = userdata;
+
+	if (store->n_unanswered == 0 || store->stalled)
+		return;
+	if (has_stalled(store))
+		note_stall(store);
+	else
+		timer_set(store->watchdog, clock_now() + SECOND);
+}
+
+/* All in one batch, so that no reader sees a later event before an earlier one. */
+static void write_backlog(Store *store) {
+	expect_answers(store, store->backlog.requests.count);
+	pthread_mutex_lock(&store->thread.mutex);
+	requests_move(&store->backlog.requests, &store->thread.queued);
+	pthread_cond_signal(&store->thread.has_work);
+	pthread_mutex_unlock(&store->thread.mutex);
+}
+
+static void on_probed(Store *store, Request *request) {
+	store->probe = NULL;
+	if (MOVE(store->stalled))
+		timer_set(store->watchdog, clock_now() + SECOND);
+	store->damage = store->damage ?: MOVE(request->snapshot.damage);
+	if (request->failure) {
+		replace_string(&store->trouble, xstrdup(request->failure));
+		timer_set(store->next_probe, clock_now() + PROBE_INTERVAL);
+		announce_trouble(store);
+		return;
+	}
+
+	store->loaded = true;
+	store->announced = false;
+	replace_string(&store->trouble, NULL);
+	replace_string(&request->snapshot.damage, MOVE(store->damage));
+	timer_stop(store->next_probe);
+	write_backlog(store);
+	tell(store, &(StoreHealth){
+			    .damage = request->snapshot.damage,
+			    .snapshot = request->loads ? &request->snapshot : NULL,
+			    .n_events_dropped = MOVE(store->backlog.n_dropped),
+		    });
+}
+
+static void hold_back(Store *store, Request *request) {
+	request->store = store;
+	request->code = 0;
+	request->failure = NULL;
+	request->file_at_fault = false;
+	request_free(backlog_add(&store->backlog, request));
+}
+
+static void answer(Store *store, Request *request) {
+	if (request->listed && !request->failure)
+		backlog_complete(&store->backlog, request);
+
+	if (!request->run)
+		on_probed(store, request);
+	else if (request->done)
+		request->done(request->failure, request->userdata);
+	else if (request->listed)
+		request->listed(request->failure, &request->events, request->userdata);
+	else if (request->task_done)
+		request->task_done(request->failure, request->data, request->userdata);
+	else if (request->code == DATABASE_REFUSED)
+		log_warning("The state database refused a change: %s", request->failure);
+}
+
+static void on_finished(void *userdata) {
+	Store *store = userdata;
+	List finished = {};
+	eventfd_t ignored;
+
+	eventfd_read(store->thread.finished_fd, &ignored);
+	pthread_mutex_lock(&store->thread.mutex);
+	requests_move(&store->thread.finished, &finished);
+	pthread_mutex_unlock(&store->thread.mutex);
+
+	LIST_FOR_EACH (Request, request, finished) {
+		store->n_unanswered--;
+		if (request->file_at_fault && !store->trouble)
+			begin_trouble(store, request);
+		bool may_yet_work = request->file_at_fault || (request->failure && request->code == 0);
+		if (request->run == run_add_event && may_yet_work) {
+			hold_back(store, request);
+			continue;
+		}
+		answer(store, request);
+		request_free(request);
+	}
+	/* Also those that were turned away just before the trouble ended. */
+	if (!store->trouble && store->backlog.requests.count > 0)
+		write_backlog(store);
 }
 
 static void run_task(Database *database, Request *request) {
@@ -198,22 +279,20 @@ Pending *store_submit(Store *store, const StoreTask *task, Arena *arena, void *d
 	return submit(store, request);
 }
 
-static void run_add_event(Database *database, Request *request) {
-	database_add_event(database, &request->event);
-}
-
 void store_add_event(Store *store, const Event *event) {
 	Request *request = request_new(run_add_event, true);
-	Event *copy = &request->event;
-	const char **strings[] = {
-		&copy->service, &copy->rule,    &copy->check,  &copy->action,
-		&copy->status,  &copy->message, &copy->output,
-	};
 
-	*copy = *event;
-	for (size_t i = 0; i < COUNT(strings); i++)
-		*strings[i] = arena_strdup(request->arena, *strings[i]);
-	submit(store, request);
+	request->event = event_copy(request->arena, event);
+	if (store->trouble)
+		hold_back(store, request);
+	else
+		submit(store, request);
+}
+
+static Pending *submit_write(Store *store, Request *request, StoreDoneFn done, void *userdata) {
+	request->done = done;
+	request->userdata = userdata;
+	return submit(store, request);
 }
 
 static void run_save_service(Database *database, Request *request) {
@@ -224,9 +303,7 @@ Pending *store_save_service(Store *store, const ServiceRecord *record, StoreDone
 	Request *request = request_new(run_save_service, true);
 
 	request->record = service_record_copy(record);
-	request->done = done;
-	request->userdata = userdata;
-	return submit(store, request);
+	return submit_write(store, request, done, userdata);
 }
 
 static void run_save_panic(Database *database, Request *request) {
@@ -237,9 +314,14 @@ Pending *store_save_panic(Store *store, const Switch *panic, StoreDoneFn done, v
 	Request *request = request_new(run_save_panic, true);
 
 	request->panic = *panic;
-	request->done = done;
-	request->userdata = userdata;
-	return submit(store, request);
+	return submit_write(store, request, done, userdata);
+}
+
+static void run_nothing(Database *database, Request *request) {
+}
+
+Pending *store_flush(Store *store, StoreDoneFn done, void *userdata) {
+	return submit_write(store, request_new(run_nothing, true), done, userdata);
 }
 
 static void run_list_events(Database *database, Request *request) {
@@ -249,66 +331,101 @@ static void run_list_events(Database *database, Request *request) {
 Pending *store_list_events(Store *store, const EventFilter *filter, StoreEventsFn done, void *userdata) {
 	Request *request = request_new(run_list_events, false);
 
-	request->filter = (EventFilter){ arena_strdup(request->arena, filter->service), filter->limit };
+	request->filter = *filter;
+	request->filter.service = arena_strdup(request->arena, filter->service);
+	request->filter.kind = arena_strdup(request->arena, filter->kind);
 	request->listed = done;
 	request->userdata = userdata;
 	return submit(store, request);
 }
 
-static void run_set_cache_size(Database *database, Request *request) {
-	AUTO_FREE char *sql = xformat("PRAGMA cache_size = -%" PRIi64, MAX(request->cache_size / 1024, 1));
-	database_run(database, sql, "");
-}
-
 void store_set_cache_size(Store *store, int64_t cache_size) {
-	Request *request = request_new(run_set_cache_size, false);
-
-	request->cache_size = cache_size;
-	submit(store, request);
+	store->thread.cache_size = cache_size;
 }
 
-void store_watch_health(Store *store, StoreDoneFn changed, void *userdata) {
+void store_watch_health(Store *store, StoreHealthFn changed, void *userdata) {
 	store->health_changed = changed;
 	store->health_userdata = userdata;
 }
 
+const char *store_trouble(const Store *store) {
+	return store->trouble;
+}
+
+static void leave_loop(Store *store) {
+	reader_free(MOVE(store->finished_reader));
+	timer_free(MOVE(store->watchdog));
+	timer_free(MOVE(store->next_probe));
+}
+
 /* Only while no thread runs. */
 static void store_free(Store *store) {
-	LIST_FOR_EACH (Request, request, store->finished)
+	leave_loop(store);
+	requests_move(&store->backlog.requests, &store->thread.finished);
+	LIST_FOR_EACH (Request, request, store->thread.finished)
 		request_free(request);
-	database_close(&store->database);
-	reader_free(store->finished_reader);
-	fd_close(&store->finished_fd);
+	fd_close(&store->thread.finished_fd);
+	free(store->thread.directory);
+	free(store->trouble);
+	free(store->damage);
 	free(store);
 }
-DEFINE_AUTO(Store, store_free)
+
+static int start_thread(Store *store) {
+	StoreThread *thread = &store->thread;
+
+	thread->finished_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (thread->finished_fd < 0)
+		return -errno;
+	int r = reader_new(thread->finished_fd, on_finished, store, &store->finished_reader);
+	return r < 0 ? r : -pthread_create(&thread->id, NULL, store_thread_main, thread);
+}
+
+/* NULL if the disk stalls first. */
+static Request *await_first_probe(Store *store) {
+	struct pollfd finished = { store->thread.finished_fd, POLLIN };
+
+	probe(store);
+	while (poll(&finished, 1, SECOND / MSEC) <= 0)
+		if (has_stalled(store))
+			return NULL;
+
+	pthread_mutex_lock(&store->thread.mutex);
+	Request *request = LIST_FIRST(Request, store->thread.finished);
+	pthread_mutex_unlock(&store->thread.mutex);
+	return request;
+}
 
 int store_open(const char *directory, int64_t cache_size, Snapshot *snapshot, Store **ret, Error *error) {
-	AUTO(snapshot_clear) Snapshot loaded = {};
-	AUTO(store_free) Store *store = NEW(Store);
+	Store *store = NEW(Store);
 
-	*store = (Store){ .finished_fd = -1,
-			  .mutex = PTHREAD_MUTEX_INITIALIZER,
-			  .has_work = PTHREAD_COND_INITIALIZER };
-	int r = database_open(&store->database, directory, cache_size, error);
-	if (r < 0)
-		return r;
-	database_load(&store->database, &loaded, clock_now(), clock_wall());
-	if (store->database.failure < 0)
-		return error_set(error, store->database.failure, "cannot read %s/" DATABASE_FILE ": %s",
-				 directory, store->database.error.message);
-
-	store->finished_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-	r = store->finished_fd < 0
-		    ? -errno
-		    : reader_new(store->finished_fd, on_finished, store, &store->finished_reader);
-	if (r >= 0)
-		r = -pthread_create(&store->thread, NULL, serve, store);
-	if (r < 0)
+	*store = (Store){
+		.thread = { .directory = xstrdup(directory),
+			    .cache_size = cache_size,
+			    .mutex = PTHREAD_MUTEX_INITIALIZER,
+			    .has_work = PTHREAD_COND_INITIALIZER },
+		.watchdog = timer_new(on_watchdog, store),
+		.next_probe = timer_new(probe, store),
+	};
+	int r = start_thread(store);
+	if (r < 0) {
+		store_free(store);
 		return error_set_errno(error, r, "cannot start the database's thread");
+	}
 
-	*snapshot = MOVE(loaded);
-	*ret = MOVE(store);
+	Request *first = await_first_probe(store);
+	if (first && first->code == DATABASE_FOREIGN) {
+		r = error_set(error, first->code, "%s", first->failure);
+		store_close(store);
+		return r;
+	}
+	*snapshot = first && !first->failure ? MOVE(first->snapshot)
+					     : (Snapshot){ .last_event_id = event_id_after_loss() };
+	if (first)
+		on_finished(store);
+	else
+		note_stall(store);
+	*ret = store;
 	return 0;
 }
 
@@ -317,14 +434,16 @@ void store_close(Store *store) {
 
 	if (!store)
 		return;
-	pthread_mutex_lock(&store->mutex);
-	store->closing = true;
-	pthread_cond_signal(&store->has_work);
-	pthread_mutex_unlock(&store->mutex);
+	pthread_mutex_lock(&store->thread.mutex);
+	store->thread.closing = true;
+	pthread_cond_signal(&store->thread.has_work);
+	pthread_mutex_unlock(&store->thread.mutex);
 
 	clock_gettime(CLOCK_MONOTONIC, &deadline);
-	deadline.tv_sec += CLOSE_TIMEOUT_SECONDS;
+	deadline.tv_sec += store->stalled ? 0 : CLOSE_TIMEOUT_SECONDS;
 	/* A thread that is stuck on the disk keeps the store, and ends with the process. */
-	if (pthread_clockjoin_np(store->thread, NULL, CLOCK_MONOTONIC, &deadline) == 0)
+	if (pthread_clockjoin_np(store->thread.id, NULL, CLOCK_MONOTONIC, &deadline) == 0)
 		store_free(store);
+	else
+		leave_loop(store);
 }

@@ -16,8 +16,13 @@
 #define POLKIT_ALLOW_INTERACTION 1U
 #define PASSWORD_TIMEOUT (5 * MINUTE)
 #define ERROR_TEXT_MAX 65536
+#define STORE_TIMEOUT (5 * SECOND)
 
 static void call_free(Call *call) {
+	if (call->deadline)
+		call->server->manager->n_held_replies--;
+	timer_free(call->deadline);
+	sd_bus_message_unref(call->held.message);
 	list_remove(&call->link);
 	sd_bus_slot_unref(call->question);
 	sd_bus_message_unref(call->message);
@@ -49,6 +54,38 @@ void call_reply(Call *call, Writer *reply) {
 		sd_bus_send(NULL, reply->message, NULL);
 	sd_bus_message_unref(reply->message);
 	call_free(call);
+}
+
+void call_limit_store_wait(Call *call, LoopFn expired) {
+	call->server->manager->n_held_replies++;
+	call->deadline = timer_new(expired, call);
+	timer_set(call->deadline, clock_now() + STORE_TIMEOUT);
+}
+
+static void on_stored(const char *failure, void *userdata) {
+	Call *call = userdata;
+	Writer reply = MOVE(call->held);
+
+	call_reply(call, &reply);
+}
+
+static void on_store_too_slow(void *userdata) {
+	Call *call = userdata;
+
+	pending_cancel(&call->work);
+	on_stored(NULL, call);
+}
+
+void call_reply_when_stored(Call *call, Writer *reply) {
+	Store *store = call->server->manager->site.store;
+
+	if (!store) {
+		call_reply(call, reply);
+		return;
+	}
+	call->held = MOVE(*reply);
+	call->work = store_flush(store, on_stored, call);
+	call_limit_store_wait(call, on_store_too_slow);
 }
 
 void call_fail(Call *call, const char *error_name, const char *format, ...) {

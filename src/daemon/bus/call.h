@@ -2,6 +2,7 @@
 
 /* A method call that is answered later: once its caller is known and authorised, and the work is done. */
 
+#include "base/loop.h"
 #include "daemon/bus/internal.h"
 #include "daemon/bus/records.h"
 
@@ -31,7 +32,9 @@ struct Call {
 	Caller caller;
 	pid_t pid;
 	Audience audience;
-	Pending *work; /* cancelled if the call is; its callback must clear it, as replying does */
+	Pending *work;   /* cancelled if the call is; its callback must clear it, as replying does */
+	Writer held;     /* a reply that waits for the store */
+	Timer *deadline; /* of that wait */
 };
 
 /* What a method returns. The handler must see to it that the call ends in one of the functions below. */
@@ -44,7 +47,15 @@ int service_call_begin(sd_bus_message *message, Service *service, Access access,
 /* An empty reply to fill in, for call_reply(). */
 Writer call_writer(Call *call);
 void call_reply(Call *call, Writer *reply);
+/*
+ * The same, once all that was written to the store so far is on disk. If the store is broken, or takes
+ * more than a few seconds, the reply goes out all the same: what it reports has happened.
+ */
+void call_reply_when_stored(Call *call, Writer *reply);
 void call_fail(Call *call, const char *error_name, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* For `work` that writes to the store: has `expired` called with the call if that takes too long. */
+void call_limit_store_wait(Call *call, LoopFn expired);
 
 /* Drops the calls of one connection, or of all if it is NULL. An operation goes on without its caller. */
 void calls_cancel(BusServer *server, sd_bus *bus);

@@ -66,6 +66,11 @@ int method_probe(sd_bus_message *message, void *service, sd_bus_error *error);
 int method_get_processes(sd_bus_message *message, void *service, sd_bus_error *error);
 int method_set_monitored(sd_bus_message *message, void *service, sd_bus_error *error);
 
+/* event-methods.c */
+int method_get_events(sd_bus_message *message, void *server, sd_bus_error *error);
+int method_clear_events(sd_bus_message *message, void *server, sd_bus_error *error);
+int method_compact(sd_bus_message *message, void *server, sd_bus_error *error);
+
 /* lock-methods.c */
 int method_acquire_lock(sd_bus_message *message, void *service, sd_bus_error *error);
 int method_release_lock(sd_bus_message *message, void *service, sd_bus_error *error);

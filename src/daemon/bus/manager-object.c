@@ -5,15 +5,8 @@
 #include "base/text.h"
 #include "build-info.h"
 #include "daemon/bus/call.h"
-#include "daemon/bus/options.h"
 #include "daemon/reload.h"
 #include "init/init.h"
-
-#define EVENTS_DEFAULT 50
-#define EVENTS_MAX 10000
-#define EVENTS_FOR_ANYONE_MAX 1000
-/* Far below what the bus lets one message weigh. */
-#define EVENTS_BYTES_MAX ((size_t)8 * 1024 * 1024)
 
 static int method_get_service(sd_bus_message *message, void *userdata, sd_bus_error *error) {
 	BusServer *server = userdata;
@@ -52,74 +45,24 @@ static int method_list_services(sd_bus_message *message, void *userdata, sd_bus_
 	return r < 0 ? r : sd_bus_send(NULL, reply, NULL);
 }
 
-static int read_filter(sd_bus_message *message, EventFilter *filter, sd_bus_error *error) {
-	static const Option options[] = {
-		{ "service", 's', offsetof(EventFilter, service) },
-		{ "limit", 'u', offsetof(EventFilter, limit) },
-		{},
-	};
-
-	*filter = (EventFilter){ .limit = EVENTS_DEFAULT };
-	int r = options_read(message, options, filter, error);
-	filter->limit = MIN(filter->limit, EVENTS_MAX);
-	if (r >= 0 && filter->service && name_problem(filter->service))
-		return sd_bus_error_setf(error, SD_BUS_ERROR_INVALID_ARGS, "Invalid service: %s",
-					 name_problem(filter->service));
-	return r;
-}
-
-static void on_events(const char *failure, const Events *events, void *userdata) {
-	Call *call = userdata;
-	size_t bytes = 0;
-
-	if (failure) {
-		call_fail(call, SD_BUS_ERROR_FAILED, "The state database cannot be read: %s", failure);
-		return;
-	}
-	Writer reply = call_writer(call);
-	write_open(&reply, 'a', "a{sv}");
-	for (size_t i = 0; i < events->count && bytes < EVENTS_BYTES_MAX; i++) {
-		write_event(&reply, &events->items[i], call->audience);
-		bytes += strlen(events->items[i].message ?: "") + strlen(events->items[i].output ?: "");
-	}
-	write_close(&reply);
-	call_reply(call, &reply);
-}
-
-static void get_events(Call *call) {
-	Store *store = call->server->manager->site.store;
-	EventFilter filter;
-
-	read_filter(call->message, &filter, NULL);
-	if (call->audience == FOR_ANYONE)
-		filter.limit = MIN(filter.limit, EVENTS_FOR_ANYONE_MAX);
-	if (store)
-		call->work = store_list_events(store, &filter, on_events, call);
-	else
-		call_fail(call, SD_BUS_ERROR_FAILED,
-			  "The state database is out of use; the events are in the journal");
-}
-
-static int method_get_events(sd_bus_message *message, void *userdata, sd_bus_error *error) {
-	EventFilter filter;
-
-	int r = read_filter(message, &filter, error);
-	if (r < 0)
-		return r;
-	const Access access = { MANAGE_SERVICES, "inspect", filter.service, .optional = true };
-	return call_begin(userdata, message, NULL, access, get_events, error);
-}
-
 static void on_panic_stored(const char *failure, void *userdata) {
 	Call *call = userdata;
 
 	if (failure) {
 		call_fail(call, SD_BUS_ERROR_FAILED,
-			  "The change is in force, but will not outlast sermod: %s", failure);
+			  "The change is in force, but is not stored, so it may not outlast sermod: %s",
+			  failure);
 		return;
 	}
 	Writer reply = call_writer(call);
 	call_reply(call, &reply);
+}
+
+static void on_panic_overdue(void *userdata) {
+	Call *call = userdata;
+
+	pending_cancel(&call->work);
+	on_panic_stored("the state database does not answer", call);
 }
 
 static void set_panic(Call *call) {
@@ -128,7 +71,9 @@ static void set_panic(Call *call) {
 	sd_bus_message_rewind(call->message, true);
 	sd_bus_message_read(call->message, "b", &on);
 	call->work = manager_set_panic(call->server->manager, on, &call->caller, on_panic_stored, call);
-	if (!call->work)
+	if (call->work)
+		call_limit_store_wait(call, on_panic_overdue);
+	else
 		on_panic_stored("the state database is out of use", call);
 }
 
@@ -180,6 +125,10 @@ static const sd_bus_vtable vtable[] = {
 				method_list_services, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("GetEvents", SD_BUS_ARGS("a{sv}", filter), SD_BUS_RESULT("aa{sv}", events),
 				method_get_events, SD_BUS_VTABLE_UNPRIVILEGED),
+	SD_BUS_METHOD_WITH_ARGS("ClearEvents", SD_BUS_ARGS("a{sv}", options), SD_BUS_RESULT("t", pruned),
+				method_clear_events, SD_BUS_VTABLE_UNPRIVILEGED),
+	SD_BUS_METHOD_WITH_ARGS("Compact", SD_BUS_ARGS("a{sv}", options), SD_BUS_RESULT("a{sv}", result),
+				method_compact, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("SetPanic", SD_BUS_ARGS("b", panic), SD_BUS_NO_RESULT,
 				method_set_panic, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("TestNotifier", SD_BUS_ARGS("s", name), SD_BUS_RESULT("a{sv}", result),

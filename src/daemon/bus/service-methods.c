@@ -107,7 +107,8 @@ static void on_outcome(const Outcome *outcome, const CascadeResults *cascade, vo
 	put_details(&reply, outcome, call->audience);
 	if (cascade->count > 0)
 		put_cascade(&reply, cascade);
-	finish_result(call, &reply);
+	write_close(&reply);
+	call_reply_when_stored(call, &reply);
 }
 
 static void operate(Call *call) {
@@ -295,7 +296,7 @@ static void set_monitored(Call *call) {
 
 	Writer reply = call_writer(call);
 	write_boolean(&reply, changed);
-	call_reply(call, &reply);
+	call_reply_when_stored(call, &reply);
 }
 
 int method_set_monitored(sd_bus_message *message, void *service, sd_bus_error *error) {

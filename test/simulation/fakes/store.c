@@ -152,10 +152,20 @@ Pending *store_save_panic(Store *store, const Switch *panic, StoreDoneFn done, v
 void store_add_event(Store *store, const Event *event) {
 }
 
-void store_watch_health(Store *store, StoreDoneFn changed, void *userdata) {
+void store_watch_health(Store *store, StoreHealthFn changed, void *userdata) {
+}
+
+/* Its writes fail one by one, which is harder on the daemon than trouble that it knows of. */
+const char *store_trouble(const Store *store) {
+	return NULL;
 }
 
 void store_set_cache_size(Store *store, int64_t cache_size) {
+}
+
+/* Only the bus waits for that. */
+Pending *store_flush(Store *store, StoreDoneFn done, void *userdata) {
+	abort();
 }
 
 /* History and notifications are no part of the simulation. */

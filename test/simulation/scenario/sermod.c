@@ -39,7 +39,7 @@ void sermod_start(const Setup *setup, bool store_opens) {
 	oracle_on_daemon_start();
 	world.daemon =
 		proc_spawn((Proc){ .exe = "/simulated/sermod", .cgroup = "/system.slice/sermod.service" });
-	sermod = manager_new(&(LoadOptions){}, setup->generation);
+	sermod = manager_new(&(LoadOptions){}, setup->generation, NULL);
 	oracle_on_configured();
 }
 

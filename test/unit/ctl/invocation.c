@@ -103,7 +103,7 @@ Test(invocation, says_what_is_wrong) {
 		{ "lock a --reason r --ttl 1h", "needs a command after '--'" },
 		{ "lock a --reason r --ttl 1h --", "needs a command after '--'" },
 		{ "sla a --series", "'sla' is not supported by this version" },
-		{ "events clear", "'events clear' is not supported by this version" },
+		{ "events clear a", "unexpected argument 'a'" },
 		{ "config show a", "'config show' is not supported by this version" },
 		{ "events --since yesterday", "--since: expected how long ago" },
 		{ "events --since 0", "--since: expected how long ago" },

@@ -1,4 +1,11 @@
-uses = [store]
+fixtures = declare_dependency(compile_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'))
+uses = [store, fixtures]
 sources = files(
+  'disk.c',
+  'events.c',
+  'fixture.c',
+  'power-cut.c',
+  'schema.c',
   'store.c',
+  'trouble.c',
 )

@@ -1,66 +1,8 @@
-#include "store/store.h"
-
 #include <sys/stat.h>
 
-#include "base/io.h"
-#include "base/text.h"
-#include "store/database.h"
-#include "support.h"
-
-#define CACHE_SIZE 65536
-
-static Store *store;
-static Snapshot snapshot;
-static const char *answer; /* NULL until a callback has run */
-
-static void close_store(void) {
-	store_close(MOVE(store));
-	snapshot_clear(&snapshot);
-}
-
-static void reopen(void) {
-	Error error = {};
-
-	close_store();
-	cr_assert_eq(store_open(test_path("state"), CACHE_SIZE, &snapshot, &store, &error), 0, "%s",
-		     error.message);
-}
+#include "fixture.h"
 
 TestSuite(store, .fini = close_store);
-
-static const char *database_path(void) {
-	return test_path("state/" DATABASE_FILE);
-}
-
-static void edit(const char *sql) {
-	sqlite3 *sqlite;
-
-	close_store();
-	cr_assert_eq(sqlite3_open(database_path(), &sqlite), SQLITE_OK);
-	cr_assert_eq(sqlite3_exec(sqlite, sql, NULL, NULL, NULL), SQLITE_OK, "%s", sql);
-	sqlite3_close(sqlite);
-}
-
-static void on_done(const char *failure, void *userdata) {
-	answer = FORMAT("%s", failure ?: "done");
-}
-
-static void on_events(const char *failure, const Events *events, void *userdata) {
-	answer = FORMAT("%s", failure ?: "");
-	FOR_EACH (event, *events)
-		answer = FORMAT("%s%s", answer, event->message);
-}
-
-static const char *await_answer(void) {
-	RUN_LOOP_UNTIL(answer);
-	return MOVE(answer);
-}
-
-/* The messages, run together. */
-static const char *list(const char *service, unsigned limit) {
-	store_list_events(store, &(EventFilter){ service, limit }, on_events, NULL);
-	return await_answer();
-}
 
 /* Last acted on a minute before `now`. */
 static void save_sample(usec_t now) {
@@ -161,92 +103,11 @@ Test(store, a_cooldown_keeps_its_remaining_time_across_a_reboot) {
 	}
 }
 
-static void expect_refused_and_untouched(const char *cause) {
-	AUTO(buffer_clear) Buffer before = {};
-	AUTO(buffer_clear) Buffer after = {};
-	Error error = {};
-
-	cr_assert_eq(read_file(database_path(), 1 << 20, &before), 0);
-	cr_assert_lt(store_open(test_path("state"), CACHE_SIZE, &snapshot, &store, &error), 0);
-	expect_contains(error.message, database_path());
-	expect_contains(error.message, cause);
-	cr_assert_eq(read_file(database_path(), 1 << 20, &after), 0);
-	cr_expect(before.size == after.size && memcmp(before.data, after.data, before.size) == 0);
-}
-
-Test(store, leaves_a_newer_schema_alone) {
-	reopen();
-	edit("PRAGMA user_version = 1000");
-	expect_refused_and_untouched("from a newer Sermo");
-}
-
-Test(store, leaves_the_database_of_another_program_alone) {
-	test_write("state/" DATABASE_FILE, "");
-	edit("CREATE TABLE theirs (a)");
-	expect_refused_and_untouched("another program");
-}
-
-Test(store, leaves_a_corrupt_file_alone) {
-	test_write("state/" DATABASE_FILE, repeat("garbage ", 1000));
-	expect_refused_and_untouched("not a database");
-}
-
-Test(store, events_come_newest_first_whatever_the_wall_clock_did) {
-	static const Event events[] = {
-		{ 1, 300, .service = "web", .message = "a" },
-		{ 2, 200, .message = "b" },
-		{ 3, 100, .service = "web2", .message = "c" },
-		{ 4, 0, .service = "web", .message = "d" },
-	};
-
-	reopen();
-	for (size_t i = 0; i < COUNT(events); i++)
-		store_add_event(store, &events[i]);
-	cr_expect_str_eq(list(NULL, 10), "dcba");
-	cr_expect_str_eq(list(NULL, 3), "dcb");
-	cr_expect_str_eq(list("web", 2), "da");
-	cr_expect_str_empty(list("we%", 10));
-	reopen();
-	cr_expect_eq(snapshot.last_event_id, 4);
-}
-
-static void on_full_events(const char *failure, const Events *events, void *userdata) {
-	cr_assert_eq(events->count, 2);
-	const Event *event = &events->items[1];
-
-	cr_expect(event->time == 5 && event->kind == EVENT_DRY_RUN && event->has_caller &&
-		  event->caller_uid == 0);
-	cr_expect(!events->items[0].has_caller && !events->items[0].service);
-	answer = FORMAT("%s%s%s%s%s%s%s", event->service, event->rule, event->check, event->action,
-			event->status, event->message, event->output);
-}
-
-Test(store, an_event_keeps_every_field_and_root_is_a_caller) {
-	reopen();
-	store_add_event(store, &(Event){ 1, 5, EVENT_DRY_RUN, "a", "b", "c", "d", "e", "f", "g", true, 0 });
-	store_add_event(store, &(Event){ 2, .message = "" });
-	store_list_events(store, &(EventFilter){ .limit = 10 }, on_full_events, NULL);
-	cr_expect_str_eq(await_answer(), "abcdefg");
-}
-
 Test(store, a_cancelled_write_is_silent_but_happens) {
 	reopen();
 	Pending *pending = store_save_panic(store, &(Switch){ .on = true }, on_done, NULL);
 	pending_cancel(&pending);
-	store_list_events(store, &(EventFilter){}, on_events, NULL);
-	cr_expect_str_empty(await_answer());
+	cr_expect_str_empty(list((EventFilter){}));
 	reopen();
 	cr_expect(snapshot.panic.on);
-}
-
-Test(store, says_when_writes_fail_and_when_they_work_again) {
-	reopen();
-	edit("CREATE TRIGGER full BEFORE INSERT ON events BEGIN SELECT raise(ABORT, 'no space'); END");
-	reopen();
-	store_watch_health(store, on_done, NULL);
-
-	store_add_event(store, &(Event){ 1, .message = "a" });
-	cr_expect_str_eq(await_answer(), "no space");
-	store_save_panic(store, &(Switch){}, NULL, NULL);
-	cr_expect_str_eq(await_answer(), "done");
 }

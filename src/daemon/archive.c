@@ -1,0 +1,247 @@
+#include "daemon/archive.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+
+#include "base/loop.h"
+#include "base/quantity.h"
+#include "base/text.h"
+#include "daemon/event-log.h"
+#include "store/line-file.h"
+#include "store/tidy.h"
+
+#define EVENTS_KEPT 100000
+/* How far beyond that a flood of events can get before the timer is brought forward. */
+#define EVENTS_BETWEEN_PRUNINGS 1000
+#define OUTPUT_MAX 65536
+#define FILE_PATIENCE_SECONDS 2
+
+struct Archive {
+	Manager *manager;
+	char *path;
+	LineFile *file;
+
+	usec_t retention;
+	Timer *expiry;
+	Pending *pruning;
+	unsigned n_added; /* since the last pruning began */
+
+	List chores;
+};
+
+/* An `events clear` or a `state compact`. */
+typedef struct Chore {
+	Pending pending;
+	Link link;
+	Archive *archive;
+	Pending *work;
+	usec_t before;
+	Event event;
+	Cleanup cleanup;
+	CleanupFn done;
+	void *userdata;
+} Chore;
+
+static void set_text_if_any(json_t *object, const char *key, const char *text) {
+	AUTO_FREE char *clean = is_empty(text) ? NULL : text_sanitize(text, TEXT_LINES, OUTPUT_MAX);
+
+	if (clean)
+		json_object_set_new(object, key, json_string(clean));
+}
+
+static char *event_line(const Event *event) {
+	json_t *object = json_object();
+
+	json_object_set_new(object, "id", json_integer(event->id));
+	set_text_if_any(object, "time", format_timestamp(event->time).text);
+	set_text_if_any(object, "service", event->service);
+	set_text_if_any(object, "kind", event_kind_names[event->kind]);
+	set_text_if_any(object, "rule", event->rule);
+	set_text_if_any(object, "check", event->check);
+	set_text_if_any(object, "action", event->action);
+	set_text_if_any(object, "status", event->status);
+	set_text_if_any(object, "message", event->message);
+	if (event->has_caller)
+		json_object_set_new(object, "caller_uid", json_integer(event->caller_uid));
+	set_text_if_any(object, "output", event->output);
+
+	char *line = json_dumps(object, JSON_COMPACT);
+	json_decref(object);
+	if (!line)
+		out_of_memory();
+	return line;
+}
+
+void archive_add(Archive *archive, const Event *event) {
+	if (!archive)
+		return;
+	if (archive->file) {
+		AUTO_FREE char *line = event_line(event);
+		line_file_append(archive->file, line);
+	}
+	if (++archive->n_added == EVENTS_BETWEEN_PRUNINGS)
+		timer_set(archive->expiry, clock_now());
+}
+
+static void on_lines_lost(const char *why, void *userdata) {
+	Archive *archive = userdata;
+
+	event_log(archive->manager, (Event){ .kind = EVENT_ERROR },
+		  "The file of engine.events is missing events, until it can be written: %s", why);
+}
+
+static Pruning expired_events(const Archive *archive, usec_t also_before) {
+	return (Pruning){ MAX(clock_wall() - archive->retention, also_before),
+			  archive->manager->last_event_id, EVENTS_KEPT };
+}
+
+/* The store reports its own failures, and the next round makes up for this one. */
+static void on_pruned(const char *failure, int64_t count, void *userdata) {
+	((Archive *)userdata)->pruning = NULL;
+}
+
+static void on_expiry(void *userdata) {
+	Archive *archive = userdata;
+	Store *store = archive->manager->site.store;
+	const Pruning pruning = expired_events(archive, 0);
+
+	archive->n_added = 0;
+	timer_set(archive->expiry, clock_now() + MAX(MIN(archive->retention, HOUR), SECOND));
+	if (store && !archive->pruning)
+		archive->pruning = store_prune_events(store, &pruning, on_pruned, archive);
+}
+
+void archive_configure(Archive *archive, const Generation *generation) {
+	const EngineSettings *engine = &generation->settings.engine;
+	Error error;
+
+	if (!archive)
+		return;
+	archive->retention = engine->retention_events;
+	timer_set(archive->expiry, clock_now());
+	if (streq(archive->path, engine->events))
+		return;
+
+	line_file_free(MOVE(archive->file), 0);
+	replace_string(&archive->path, xstrdup(engine->events));
+	if (archive->path && line_file_new(archive->path, on_lines_lost, archive, &archive->file, &error) < 0)
+		log_error("engine.events is not written: %s", error.message);
+}
+
+Archive *archive_new(const Generation *generation) {
+	Archive *archive = NEW(Archive);
+
+	archive->expiry = timer_new(on_expiry, archive);
+	archive_configure(archive, generation);
+	return archive;
+}
+
+void archive_attach(Archive *archive, Manager *manager) {
+	archive->manager = manager;
+}
+
+static void chore_free(Chore *chore) {
+	pending_cancel(&chore->work);
+	list_remove(&chore->link);
+	free(chore);
+}
+
+void archive_free(Archive *archive) {
+	if (!archive)
+		return;
+	LIST_FOR_EACH (Chore, chore, archive->chores)
+		chore_free(chore);
+	pending_cancel(&archive->pruning);
+	timer_free(archive->expiry);
+	line_file_free(archive->file, FILE_PATIENCE_SECONDS);
+	free(archive->path);
+	free(archive);
+}
+
+static void silence(Pending *pending) {
+	CONTAINER_OF(pending, Chore, pending)->done = NULL;
+}
+
+static Chore *chore_new(Archive *archive, const char *action, usec_t before, const Caller *caller,
+			CleanupFn done, void *userdata) {
+	Chore *chore = NEW(Chore);
+
+	*chore = (Chore){ .pending.cancel = silence,
+			  .archive = archive,
+			  .before = before,
+			  .event = event_by((Event){ .action = action }, caller),
+			  .done = done,
+			  .userdata = userdata };
+	list_append(&archive->chores, &chore->link);
+	return chore;
+}
+
+static char *describe(const Chore *chore, const char *failure) {
+	const Cleanup *cleanup = &chore->cleanup;
+	Buffer text = {};
+
+	buffer_printf(&text, "deleted %" PRIi64 " event%s", cleanup->n_events,
+		      cleanup->n_events == 1 ? "" : "s");
+	if (cleanup->n_pruned > 0)
+		buffer_printf(&text, " and %" PRIi64 " row%s of history", cleanup->n_pruned,
+			      cleanup->n_pruned == 1 ? "" : "s");
+	if (chore->before > 0 && chore->before < INT64_MAX)
+		buffer_printf(&text, " from before %s", format_timestamp(chore->before).text);
+	if (failure)
+		buffer_printf(&text, ", and could not go on: %s", failure);
+	return buffer_take(&text);
+}
+
+static void finish(Chore *chore, const char *failure) {
+	AUTO_FREE char *message = describe(chore, failure);
+
+	chore->work = NULL;
+	chore->event.kind = failure ? EVENT_ERROR : EVENT_ACTION;
+	chore->event.status = failure ? "failed" : "ok";
+	event_log(chore->archive->manager, chore->event, "%s", message);
+	if (chore->done)
+		chore->done(failure, &chore->cleanup, chore->userdata);
+	chore_free(chore);
+}
+
+static void on_cleared(const char *failure, int64_t count, void *userdata) {
+	Chore *chore = userdata;
+
+	chore->cleanup.n_events = count;
+	finish(chore, failure);
+}
+
+Pending *archive_clear_events(Archive *archive, usec_t before, const Caller *caller, CleanupFn done,
+			      void *userdata) {
+	Chore *chore = chore_new(archive, "clear-events", before, caller, done, userdata);
+	const Pruning pruning = { before, archive->manager->last_event_id };
+
+	chore->work = store_prune_events(archive->manager->site.store, &pruning, on_cleared, chore);
+	return &chore->pending;
+}
+
+static void on_vacuumed(const char *failure, int64_t bytes, void *userdata) {
+	Chore *chore = userdata;
+
+	chore->cleanup.bytes_freed = bytes;
+	finish(chore, failure);
+}
+
+static void on_events_expired(const char *failure, int64_t count, void *userdata) {
+	Chore *chore = userdata;
+
+	chore->cleanup.n_events = count;
+	if (failure)
+		finish(chore, failure);
+	else
+		chore->work = store_vacuum(chore->archive->manager->site.store, on_vacuumed, chore);
+}
+
+Pending *archive_compact(Archive *archive, usec_t before, const Caller *caller, CleanupFn done,
+			 void *userdata) {
+	Chore *chore = chore_new(archive, "compact", before, caller, done, userdata);
+	const Pruning pruning = expired_events(archive, before);
+
+	chore->work = store_prune_events(archive->manager->site.store, &pruning, on_events_expired, chore);
+	return &chore->pending;
+}

@@ -1,0 +1,167 @@
+"""The state database after a crash, on a full or stalled disk, and when its file is not what it should be."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from harness import flag_check, restart_rule
+from waiting import wait_until
+
+pytestmark = pytest.mark.systemd_only
+
+STATE = "/var/lib/sermo"
+DATABASE = f"{STATE}/sermo.db"
+
+
+def add_remediated_app(host):
+    rules = {"heal": restart_rule("up")}
+    host.add_app(checks={"up": flag_check("sick")}, rules=rules, policy={"cooldown": "1h"}, start_grace="0")
+
+
+def complaints(host):
+    return [entry["MESSAGE"] for entry in host.events("state database", event="error")]
+
+
+def stored(host, *arguments):
+    return [event.get("action", event["kind"]) for event in host.sermoctl_json("events", *arguments)]
+
+
+def wait_for_recovery(host, count):
+    host.wait_for_event("state database can be written again", count, event="recovered")
+
+
+def ask_database(host, sql):
+    with closing(sqlite3.connect(host.file(DATABASE), isolation_level=None)) as database:
+        return database.execute(sql).fetchall()
+
+
+def test_what_was_acknowledged_outlasts_a_kill_and_a_reboot(host):
+    host.add_app()
+    host.start_sermod()
+    host.expected_daemon_failures = 2
+    for command in ["restart", "unmonitor"]:
+        pid = host.main_pid("sermod")
+        host.sh(f"sermoctl {command} app; kill -KILL {pid}")
+        host.start_sermod()
+        assert stored(host, "app")[0] == command
+
+    host.sermoctl("panic", "on")
+    host.reboot()
+    host.expected_daemon_failures = len(host.init.daemon_failures())
+    host.start_sermod()
+    assert stored(host, "--kind", "action") == ["panic-on", "unmonitor", "restart"]
+    assert stored(host, "--kind", "error") == []
+    assert host.manager()["Panic"]
+
+
+def test_a_full_disk_is_told_once_holds_rules_back_and_is_got_over(host):
+    host.sh(f"mkdir -p {STATE}; mount -t tmpfs -o size=8m tmpfs {STATE}")
+    fill = f"cat /dev/zero >{STATE}/filler || true"
+    add_remediated_app(host)
+    host.add_app("other", monitor="previous")
+    host.start_sermod()
+
+    host.sh(fill)
+    host.sermoctl("restart", "app")
+    host.sermoctl("unmonitor", "other")
+    assert "is in force" in host.sermoctl("panic", "off", status=2).stderr
+    assert stored(host, "app") == ["restart"]
+    pid = host.main_pid("app")
+    host.set_flag("sick")
+    host.wait_for_event("the disk is full", event="suppressed", service="app")
+    host.wait_for_cycles("app")
+    assert host.main_pid("app") == pid
+    assert len(complaints(host)) == 1
+    assert "the disk is full" in complaints(host)[0]
+
+    host.run("rm", f"{STATE}/filler")
+    wait_for_recovery(host, 1)
+    host.wait_for_event(event="action", rule="heal")
+    host.sermoctl("panic", "on")
+
+    # Full from the start, so that what the file holds is learnt late.
+    host.systemctl("stop", "sermod")
+    host.sh(fill)
+    host.start_sermod()
+    host.wait_for_cycles("other")
+    assert not host.manager()["Panic"]
+    host.run("rm", f"{STATE}/filler")
+    wait_for_recovery(host, 2)
+    assert len(complaints(host)) == 2
+    assert host.manager()["Panic"]
+    assert not host.service("other")["Monitored"]
+    assert "cooldown of 1h" in host.sermoctl("explain", "app").stdout
+    assert stored(host, "--kind", "action") == ["panic-on", "restart", "unmonitor", "restart"]
+    assert stored(host, "--kind", "error") == ["error", "error"]
+
+
+@pytest.mark.host_packages("bindfs")
+def test_a_stalled_disk_is_told_once_and_holds_nobody_up(host):
+    host.sh(f"mkdir -p {STATE} /srv/disk; bindfs /srv/disk {STATE}")
+    (file_system,) = host.pids("bindfs")
+    host.add_app()
+
+    host.run("kill", "-STOP", file_system)
+    host.start_sermod()
+    host.wait_for_cycles("app")
+    assert "the disk does not answer" in complaints(host)[0]
+    host.run("kill", "-CONT", file_system)
+    wait_for_recovery(host, 1)
+    host.sermoctl("panic", "on")
+
+    host.run("kill", "-STOP", file_system)
+    host.sermoctl("restart", "app", "--timeout", "20s")
+    host.sermoctl("stop", "app", "--timeout", "4s")
+    assert "does not answer" in host.sermoctl("events", status=2).stderr
+    host.sermoctl("status", "app")
+    host.run("kill", "-CONT", file_system)
+    wait_for_recovery(host, 2)
+
+    host.start_sermod()
+    assert len(complaints(host)) == 2
+    assert stored(host, "app") == ["stop", "restart"]
+    assert host.service("app")["MonitorSource"] == "cli-manual-stop"
+
+
+def test_a_corrupt_file_is_set_aside_and_a_newer_one_left_alone(host):
+    add_remediated_app(host)
+    host.start_sermod()
+    host.sermoctl("unmonitor", "app")
+    host.systemctl("stop", "sermod")
+
+    # Only a later read or write of the events comes upon this, and by then the state is in memory.
+    ((page,),) = ask_database(host, "SELECT rootpage FROM sqlite_master WHERE name = 'events_by_service'")
+    with host.file(DATABASE).open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"garbage " * 512)
+    host.start_sermod()
+    host.sermoctl("stop", "app")
+    wait_until(lambda: complaints(host), "the damage to be found")
+    assert "carried over from memory" in complaints(host)[0]
+    host.start_sermod()
+    assert not host.manager()["Panic"]
+    assert not host.service("app")["Monitored"]
+    assert stored(host, "app") == ["stop"]
+    host.sermoctl("start", "app")
+
+    host.systemctl("stop", "sermod")
+    host.file(DATABASE).write_text("garbage " * 1000)
+    host.set_flag("sick")
+    host.start_sermod()
+    host.wait_for_event("panic mode is on", event="suppressed", service="app")
+    kept = sorted(host.file(STATE).glob("sermo.db.corrupt-*[0-9Z]"))
+    assert len(kept) == 2
+    assert kept[1].read_text() == "garbage " * 1000
+    assert kept[1].name in complaints(host)[1]
+    assert "sermoctl panic off" in complaints(host)[1]
+
+    host.systemctl("stop", "sermod")
+    ask_database(host, "PRAGMA user_version = 1000")
+    newer = host.file(DATABASE).read_bytes()
+    host.start_sermod()
+    host.wait_for_event("database is out of use", event="suppressed", service="app")
+    host.sermoctl("restart", "app")
+    host.systemctl("stop", "sermod")
+    assert len(complaints(host)) == 3
+    assert "from a newer Sermo" in complaints(host)[2]
+    assert host.file(DATABASE).read_bytes() == newer
