@@ -262,6 +262,67 @@
       <arg name="monitored" type="b" direction="in"/>
       <arg name="changed" type="b" direction="out"/>
     </method>
+    <!--
+      GetSla:
+      @options: check (s) names one check, in place of the whole service.
+      @sla: service (s), check (s) if one was named, and windows (a{sv}).
+
+      Availability over the windows hour, day, week, month (30 days) and year (365 days), each an a{sv}:
+      - up (t), total (t): The cycles that passed, and all that were observed.
+      - ratio (d): up divided by total; absent if total is 0.
+      - down_buckets (t): Minutes with a failure.
+      - coverage (d): The share of the time that was observed, from 0 to 1.
+    -->
+    <method name="GetSla">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="sla" type="a{sv}" direction="out"/>
+    </method>
+    <!--
+      GetSlaSeries:
+      @options: check (s), and since_usec (t): how far to go back, by default 24 hours.
+      @series: The keys below, with service (s) and check (s).
+
+      Availability over time, in buckets of 1 minute up to an hour, 5 minutes up to a day, 1 hour up to a
+      week, 6 hours up to 30 days, and else 1 day.
+      - since (t), step_usec (t): When the first bucket starts, and the length of each.
+      - coverage (d): Of the whole time.
+      - series (aa{sv}): The buckets that were observed, oldest first: start (t), and the keys of a window.
+    -->
+    <method name="GetSlaSeries">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="series" type="a{sv}" direction="out"/>
+    </method>
+    <!--
+      GetMetricSeries:
+      @options: check (s), since_usec (t), and metric (s): by default latency.
+      @series: The keys below, with service, check, since and step_usec as from GetSlaSeries.
+
+      Measurements over time. A service has latency (of its slowest check), cpu, memory, io_read, io_write
+      and fds. A check has latency and, if it has a unit, value.
+      - metric (s), unit (s): What was measured.
+      - summary (a{sv}): count (t) and, unless that is 0, avg (d), min (d) and max (d).
+      - points (aa{sv}): Oldest first: start (t), n (t), avg (d), min (d) and max (d).
+    -->
+    <method name="GetMetricSeries">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="series" type="a{sv}" direction="out"/>
+    </method>
+    <!--
+      GetSlaReport:
+      @options: from (t) and to (t), in microseconds since the epoch.
+      @report: The keys below, with service (s) and the keys of a window of GetSla.
+
+      Availability over any span, with its incidents.
+      - from (t), to (t): What was counted: the span in whole buckets, up to the present.
+      - incidents (aa{sv}): Oldest first: start (t), end (t), duration_usec (t), and where they apply
+        check (s), message (s) and ongoing (b).
+      - incidents_omitted (t): How many more there are, if over 1000.
+      - unobserved (a{sv}): maintenance_usec, paused_usec, down_usec (sermod or the host) and other_usec (t).
+    -->
+    <method name="GetSlaReport">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="report" type="a{sv}" direction="out"/>
+    </method>
 
     <!--
       OperationStep:

@@ -100,6 +100,15 @@
       <arg name="result" type="a{sv}" direction="out"/>
     </method>
     <!--
+      ListSla:
+      @sla: For each configured service, what its GetSla returns.
+
+      The availability of all services.
+    -->
+    <method name="ListSla">
+      <arg name="sla" type="aa{sv}" direction="out"/>
+    </method>
+    <!--
       SetPanic:
       @panic: True stops all automatic actions, and false allows them again.
 

@@ -24,6 +24,14 @@
 #  max_workers: 256
 #  ## How often the paths under restart_on_change and the like are examined.
 #  artifact_interval: 5m
+#  ## How long history is kept, in buckets of a minute up to a day.
+#  retention_1m: 3h
+#  retention_5m: 30h
+#  retention_1h: 216h
+#  retention_6h: 2400h
+#  retention_1d: 8784h
+#  ## How often it is rolled up and pruned.
+#  rollup_interval: 5m
 #  ## At start, send SIGTERM to what an earlier sermod left in its own unit.
 #  reap_own_strays: true
 #  ## Memory for the database's page cache.

@@ -3,3 +3,4 @@ if criterion.found()
   subdir('unit')
   subdir('simulation')
 endif
+subdir('bench')

@@ -27,6 +27,10 @@ usec_t clock_suspended(void) {
 	return read_clock(CLOCK_BOOTTIME) - read_clock(CLOCK_MONOTONIC);
 }
 
+usec_t clock_awake(void) {
+	return read_clock(CLOCK_MONOTONIC);
+}
+
 int clock_msec_until(usec_t deadline) {
 	usec_t left = deadline - clock_now();
 	return left <= 0 ? 0 : (int)MIN((left + MSEC - 1) / MSEC, INT_MAX);

@@ -19,6 +19,8 @@ usec_t clock_wall(void);
 usec_t clock_to_wall(usec_t moment);
 /* How long the host has been suspended since it booted. */
 usec_t clock_suspended(void);
+/* Time since boot, without that. */
+usec_t clock_awake(void);
 
 /* What poll() should wait to reach `deadline`: rounded up, and 0 once it has passed. */
 int clock_msec_until(usec_t deadline);

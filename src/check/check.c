@@ -22,11 +22,12 @@ const Field check_common_fields[] = {
 	  .doc = "Skip it while one of these differs from what it was at the last start." },
 	{ FIELD(Check, reports, choice), .choices = reports_names,
 	  .doc = "How its result counts toward health; by default as suits its type." },
+	{ FIELD(Check, unit, string),
+	  .doc = "Record the value that it measures as a series, with this label." },
 	{ FIELD_LATER("bands") },
 	{ FIELD_LATER("enable_if") },
 	{ FIELD_LATER("sla") },
 	{ FIELD_LATER("summary") },
-	{ FIELD_LATER("unit") },
 	{},
 };
 

@@ -26,6 +26,7 @@ typedef struct Check {
 	bool verify;
 	Severity severity;
 	Reports reports;
+	const char *unit; /* of its value, if that is to be recorded */
 	Strings requires;
 	Strings skip_when_changed;
 	Strings secrets;

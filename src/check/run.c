@@ -40,6 +40,7 @@ void check_execute(const Check *check, const CheckContext *context, CheckResult 
 	CheckContext own = *context;
 
 	own.check = check->name;
+	own.wants_value = check->unit;
 	own.timeout = check->timeout;
 	own.deadline = started + check->timeout;
 	check->type->run(check->config, &own, result);

@@ -12,6 +12,7 @@
 typedef struct CheckContext {
 	const char *service;
 	const char *check;
+	bool wants_value; /* the check has a `unit` */
 	usec_t timeout;
 	usec_t deadline; /* on clock_now(): conclude by then, or be killed and count as unavailable */
 	usec_t asked_at; /* what a worker read before this moment is too old to answer with */

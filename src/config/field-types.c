@@ -99,6 +99,10 @@ static void parse_span(Parser *parser, const Node *node, const Field *field, boo
 		reject_value(parser, node, field, error.message);
 	else if (value == 0 && !zero_allowed)
 		reject_value(parser, node, field, "expected a duration above zero");
+	else if (value < field->min)
+		reject_value(parser, node, field,
+			     arena_format(parser->arena, "expected at least %s",
+					  format_duration(field->min).text));
 	else
 		*target = value;
 }

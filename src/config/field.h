@@ -40,7 +40,7 @@ struct Field {
 	bool required;
 	bool secret;
 	const char *fallback; /* parsed like a written value when the key is absent */
-	int64_t min;          /* of an int, a number or a size; 1 refuses an empty list of strings */
+	int64_t min;          /* of a number, size or duration; 1 refuses an empty list of strings */
 	int64_t max;          /* 0 for none */
 	const char *const *choices;
 	const Field *fields; /* of a nested mapping */

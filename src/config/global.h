@@ -58,6 +58,12 @@ typedef struct EngineSettings {
 	int64_t state_cache_size;
 	const char *events;
 	usec_t retention_events;
+	usec_t retention_1m;
+	usec_t retention_5m;
+	usec_t retention_1h;
+	usec_t retention_6h;
+	usec_t retention_1d;
+	usec_t rollup_interval;
 } EngineSettings;
 
 typedef struct Settings {

@@ -3,6 +3,7 @@
 #include "daemon/event-log.h"
 #include "daemon/publish.h"
 #include "daemon/react.h"
+#include "daemon/sampling.h"
 
 /* Services share a few ticks: enough to even the load out, few enough to let the host sleep. */
 #define SERVICES_PER_TICK 32
@@ -96,6 +97,8 @@ static void conclude(void *userdata) {
 	bool too_early = kind == CYCLE_EXTRA && facts.unit.has_job;
 
 	cycle->gathering = NULL;
+	if (kind == CYCLE_GRID)
+		sampling_note_cycle(service, &facts);
 	if (kind != CYCLE_OBSERVE && !too_early && !facts.surroundings.shutting_down)
 		service_react(service, &facts, kind);
 	facts_clear(&facts);
@@ -112,7 +115,8 @@ static void on_gathered(void *userdata) {
 	cycle->gathering = NULL;
 	adopt_results(service);
 	service_publish(service, 0);
-	if (cycle->running != CYCLE_OBSERVE && service_may_react(service->spec, &cycle->facts.findings))
+	if (sampling_needs_surroundings(service) ||
+	    (cycle->running != CYCLE_OBSERVE && service_may_react(service->spec, &cycle->facts.findings)))
 		cycle->gathering = facts_gather(&request, &cycle->facts, conclude, service);
 	else
 		conclude(service);

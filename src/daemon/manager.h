@@ -48,6 +48,7 @@ typedef struct Manager {
 	List tasks; /* running operations */
 	struct Reloader *reloader;
 	struct Archive *archive; /* may be NULL */
+	struct History *history; /* may be NULL */
 	Strings missing_dropins; /* the generator's files, as of the last reload of ours or systemd's */
 
 	Switch panic;

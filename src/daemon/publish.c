@@ -1,6 +1,7 @@
 #include "daemon/publish.h"
 
 #include "base/text.h"
+#include "daemon/sampling.h"
 
 static Observation observe(const Check *check, const Finding *finding) {
 	return finding->known ? check_observe(check, &finding->result) : OBSERVED_NOTHING;
@@ -172,6 +173,7 @@ void service_publish(Service *service, unsigned changes) {
 		if (changes)
 			NOTIFY_OBSERVER(service->manager, service_changed, service, changes);
 	}
+	sampling_note_monitoring(service);
 	count_for_readiness(service);
 }
 

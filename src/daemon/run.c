@@ -11,6 +11,7 @@
 #include "build-info.h"
 #include "daemon/archive.h"
 #include "daemon/bus/server.h"
+#include "daemon/history.h"
 #include "daemon/instance.h"
 #include "daemon/lock-watch.h"
 #include "daemon/own-strays.h"
@@ -70,6 +71,7 @@ static int supervise(const LoadOptions *options, Generation **first) {
 	AUTO(sd_event_unref) sd_event *event = NULL;
 	AUTO(manager_free) Manager *manager = NULL;
 	AUTO(lock_watch_free) LockWatch *lock_watch = NULL;
+	AUTO(history_free) History *history = NULL;
 	AUTO(bus_server_free) BusServer *server = NULL;
 	Error error;
 
@@ -86,6 +88,7 @@ static int supervise(const LoadOptions *options, Generation **first) {
 	archive_attach(manager->archive, manager);
 	generation_unref(MOVE(*first));
 	lock_watch = lock_watch_new(manager);
+	history = history_new(manager);
 	/* No worker exists before the loop runs. */
 	if (manager->site.backend && manager->generation->settings.engine.reap_own_strays)
 		reap_own_strays(manager, manager->site.backend->type);

@@ -79,6 +79,36 @@ static const char *const migrations[] = {
 	"CREATE INDEX events_by_time ON events (time);"
 	"CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
 
+	/* See history.h. Buckets and days start at minutes since the epoch. */
+	"CREATE TABLE series ("
+	"  id INTEGER PRIMARY KEY, service TEXT NOT NULL, kind INTEGER NOT NULL, check_name TEXT NOT NULL,"
+	"  last_day INTEGER NOT NULL, UNIQUE (service, kind, check_name)"
+	");"
+
+	"CREATE TABLE buckets ("
+	"  tier INTEGER NOT NULL, start INTEGER NOT NULL, PRIMARY KEY (tier, start)"
+	") WITHOUT ROWID;"
+
+	"CREATE TABLE samples ("
+	"  tier INTEGER NOT NULL, start INTEGER NOT NULL, kind INTEGER NOT NULL, series INTEGER NOT NULL,"
+	"  up INTEGER NOT NULL, total INTEGER NOT NULL, down_buckets INTEGER NOT NULL,"
+	"  observed INTEGER NOT NULL,"
+	"  n INTEGER NOT NULL, sum REAL NOT NULL, low REAL NOT NULL, high REAL NOT NULL,"
+	"  PRIMARY KEY (tier, start, kind, series)"
+	") WITHOUT ROWID;"
+
+	"CREATE TABLE horizons (tier INTEGER PRIMARY KEY, start INTEGER NOT NULL);"
+
+	"CREATE TABLE spans ("
+	"  service TEXT NOT NULL, kind INTEGER NOT NULL,"
+	"  start_wall INTEGER NOT NULL, end_wall INTEGER NOT NULL,"
+	"  check_name TEXT NOT NULL, message TEXT NOT NULL,"
+	"  PRIMARY KEY (service, kind, start_wall)"
+	") WITHOUT ROWID;"
+	"CREATE INDEX spans_by_end ON spans (end_wall);"
+
+	"CREATE TABLE last_batch (id INTEGER PRIMARY KEY, writer INTEGER NOT NULL, batch INTEGER NOT NULL);"
+
 	"CREATE TABLE outbox ("
 	"  id INTEGER PRIMARY KEY, notifier TEXT NOT NULL, notice TEXT NOT NULL"
 	");"

@@ -7,6 +7,8 @@
 #include "check/host/output.h"
 #include "check/type.h"
 
+#define BLANKS " \t\r\n"
+
 /* At most one of the two is set. */
 typedef struct StreamTest {
 	const char *substring; /* empty: the stream must be */
@@ -118,6 +120,15 @@ static void judge(const CommandConfig *config, const CheckContext *context, cons
 	}
 }
 
+static void take_value(const Buffer *output, CheckResult *result) {
+	const char *start = buffer_text(output) + strspn(buffer_text(output), BLANKS);
+	AUTO_FREE char *word = xstrndup(start, strcspn(start, BLANKS));
+	double value;
+
+	if (parse_number(word, &value) >= 0)
+		check_add_real(result, "value", value);
+}
+
 static void run(const void *settings, const CheckContext *context, CheckResult *result) {
 	const CommandConfig *config = settings;
 	AUTO(command_result_clear) CommandResult finished = {};
@@ -139,6 +150,8 @@ static void run(const void *settings, const CheckContext *context, CheckResult *
 	judge(config, context, &finished, result);
 	if (result->status != CHECK_OK)
 		replace_string(&result->output, output_excerpt(&finished, &config->env));
+	else if (context->wants_value)
+		take_value(&finished.output, result);
 }
 
 const CheckType check_command = {

@@ -71,6 +71,13 @@ int method_get_events(sd_bus_message *message, void *server, sd_bus_error *error
 int method_clear_events(sd_bus_message *message, void *server, sd_bus_error *error);
 int method_compact(sd_bus_message *message, void *server, sd_bus_error *error);
 
+/* history-methods.c */
+int method_list_sla(sd_bus_message *message, void *server, sd_bus_error *error);
+int method_get_sla(sd_bus_message *message, void *service, sd_bus_error *error);
+int method_get_sla_series(sd_bus_message *message, void *service, sd_bus_error *error);
+int method_get_metric_series(sd_bus_message *message, void *service, sd_bus_error *error);
+int method_get_sla_report(sd_bus_message *message, void *service, sd_bus_error *error);
+
 /* lock-methods.c */
 int method_acquire_lock(sd_bus_message *message, void *service, sd_bus_error *error);
 int method_release_lock(sd_bus_message *message, void *service, sd_bus_error *error);

@@ -129,6 +129,8 @@ static const sd_bus_vtable vtable[] = {
 				method_clear_events, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("Compact", SD_BUS_ARGS("a{sv}", options), SD_BUS_RESULT("a{sv}", result),
 				method_compact, SD_BUS_VTABLE_UNPRIVILEGED),
+	SD_BUS_METHOD_WITH_ARGS("ListSla", SD_BUS_NO_ARGS, SD_BUS_RESULT("aa{sv}", sla),
+				method_list_sla, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("SetPanic", SD_BUS_ARGS("b", panic), SD_BUS_NO_RESULT,
 				method_set_panic, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("TestNotifier", SD_BUS_ARGS("s", name), SD_BUS_RESULT("a{sv}", result),

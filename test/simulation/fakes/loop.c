@@ -54,6 +54,10 @@ usec_t clock_to_wall(usec_t moment) {
 	return MONDAY_NOON + wall_step + moment - began;
 }
 
+usec_t clock_awake(void) {
+	return clock_now() - clock_suspended();
+}
+
 usec_t clock_suspended(void) {
 	return 0;
 }

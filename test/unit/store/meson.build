@@ -4,6 +4,7 @@ sources = files(
   'disk.c',
   'events.c',
   'fixture.c',
+  'history.c',
   'power-cut.c',
   'schema.c',
   'store.c',

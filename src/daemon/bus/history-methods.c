@@ -1,0 +1,342 @@
+/* The methods that read history. Anyone may call them. */
+
+#include "base/text.h"
+#include "daemon/bus/call.h"
+#include "daemon/bus/options.h"
+#include "daemon/history.h"
+
+#define SINCE_DEFAULT DAY
+#define SINCE_MAX (3660 * DAY)
+#define INCIDENTS_MAX 1000
+
+typedef struct Request {
+	const char *check;
+	const char *metric;
+	uint64_t since;
+	uint64_t from;
+	uint64_t to;
+} Request;
+
+typedef struct Metric {
+	const char *name;
+	bool of_check;
+	SeriesKind series;
+	const char *unit; /* NULL for the check's own */
+} Metric;
+
+static const Metric metrics[] = {
+	{ "latency", false, SERIES_SERVICE, "ms" },        { "cpu", false, SERIES_CPU, "%" },
+	{ "memory", false, SERIES_MEMORY, "bytes" },       { "io_read", false, SERIES_IO_READ, "bytes/s" },
+	{ "io_write", false, SERIES_IO_WRITE, "bytes/s" }, { "fds", false, SERIES_FDS, "descriptors" },
+	{ "latency", true, SERIES_CHECK, "ms" },           { "value", true, SERIES_VALUE },
+};
+
+static const Check *find_check(const Service *service, const char *name) {
+	if (!service->spec)
+		return NULL;
+	FOR_EACH (entry, service->spec->checks)
+		if (entry->section == SECTION_CHECKS && streq(entry->check.name, name))
+			return &entry->check;
+	return NULL;
+}
+
+/* Returns whether the call goes on; if not, it has been answered. */
+static bool read_request(Call *call, const Option *options, Request *request) {
+	AUTO(sd_bus_error_free) sd_bus_error error = SD_BUS_ERROR_NULL;
+
+	*request = (Request){ .metric = "latency", .since = SINCE_DEFAULT };
+	if (options && options_read(call->message, options, request, &error) < 0)
+		call_fail(call, SD_BUS_ERROR_INVALID_ARGS, "%s", error.message ?: "Invalid options");
+	else if (request->check && !find_check(call->service, request->check))
+		call_fail(call, SD_BUS_ERROR_INVALID_ARGS, "The service %s has no check called '%s'",
+			  call->service->record.name, request->check);
+	else if (request->since == 0 || request->since > SINCE_MAX)
+		call_fail(call, SD_BUS_ERROR_INVALID_ARGS,
+			  "A series goes back more than 0 and at most 3660 days");
+	else if (!call->server->manager->history)
+		call_fail(call, SD_BUS_ERROR_FAILED,
+			  "The state database is out of use, so there is no history");
+	else
+		return true;
+	return false;
+}
+
+static bool was_answered(Call *call, const char *failure) {
+	if (failure)
+		call_fail(call, SD_BUS_ERROR_FAILED, "The state database cannot be read: %s", failure);
+	return !failure;
+}
+
+static void put_sla(Writer *writer, const Sla *sla) {
+	put_number(writer, "up", 't', sla->up);
+	put_number(writer, "total", 't', sla->total);
+	put_number(writer, "down_buckets", 't', sla->down_buckets);
+	if (sla->total > 0)
+		put_real(writer, "ratio", (double)sla->up / (double)sla->total);
+	put_real(writer, "coverage", sla->coverage);
+}
+
+/* Each of these two is ended by close_entry(). */
+static void open_dictionary(Writer *writer, const char *key) {
+	put_open(writer, key, "a{sv}");
+	write_open(writer, 'a', "{sv}");
+}
+
+static void open_list(Writer *writer, const char *key) {
+	put_open(writer, key, "aa{sv}");
+	write_open(writer, 'a', "a{sv}");
+}
+
+static void close_entry(Writer *writer) {
+	write_close(writer);
+	put_close(writer);
+}
+
+static void open_subject(Writer *writer, const char *service, const char *check) {
+	write_open(writer, 'a', "{sv}");
+	put_text(writer, "service", service);
+	put_text_if_any(writer, "check", check);
+}
+
+static void on_windows(const char *failure, const HistoryQuery *answer, void *userdata) {
+	Call *call = userdata;
+
+	if (!was_answered(call, failure))
+		return;
+	Writer reply = call_writer(call);
+	if (!call->service)
+		write_open(&reply, 'a', "a{sv}");
+	FOR_EACH (sla, answer->sla) {
+		open_subject(&reply, sla->service, answer->series.check);
+		open_dictionary(&reply, "windows");
+		for (size_t i = 0; i < N_SLA_WINDOWS; i++) {
+			open_dictionary(&reply, sla_windows[i].name);
+			put_sla(&reply, &sla->windows[i]);
+			close_entry(&reply);
+		}
+		close_entry(&reply);
+		write_close(&reply);
+	}
+	if (!call->service)
+		write_close(&reply);
+	call_reply(call, &reply);
+}
+
+static void list_sla(Call *call) {
+	Request request;
+
+	if (read_request(call, NULL, &request))
+		call->work =
+			history_ask_windows(call->server->manager->history, NULL, NULL, on_windows, call);
+}
+
+static void get_sla(Call *call) {
+	static const Option options[] = { { "check", 's', offsetof(Request, check) }, {} };
+	Request request;
+
+	if (read_request(call, options, &request))
+		call->work = history_ask_windows(call->server->manager->history, call->service->record.name,
+						 request.check, on_windows, call);
+}
+
+static Writer begin_series(Call *call, const HistoryQuery *answer) {
+	Writer reply = call_writer(call);
+
+	open_subject(&reply, answer->series.service, answer->series.check);
+	put_number(&reply, "since", 't', answer->from);
+	put_number(&reply, "step_usec", 't', answer->step);
+	return reply;
+}
+
+static void on_sla_series(const char *failure, const HistoryQuery *answer, void *userdata) {
+	Call *call = userdata;
+
+	if (!was_answered(call, failure))
+		return;
+	Writer reply = begin_series(call, answer);
+	put_real(&reply, "coverage", answer->whole.sla.coverage);
+	open_list(&reply, "series");
+	FOR_EACH (point, answer->points) {
+		if (point->tally.total == 0 && point->tally.observed == 0)
+			continue;
+		write_open(&reply, 'a', "{sv}");
+		put_number(&reply, "start", 't', point->start);
+		put_sla(&reply, &point->sla);
+		write_close(&reply);
+	}
+	close_entry(&reply);
+	write_close(&reply);
+	call_reply(call, &reply);
+}
+
+static void get_sla_series(Call *call) {
+	static const Option options[] = {
+		{ "check", 's', offsetof(Request, check) },
+		{ "since_usec", 't', offsetof(Request, since) },
+		{},
+	};
+	Request request;
+
+	if (!read_request(call, options, &request))
+		return;
+	const SeriesName series = { request.check ? SERIES_CHECK : SERIES_SERVICE, call->service->record.name,
+				    request.check };
+	call->work = history_ask_points(call->server->manager->history, &series, (usec_t)request.since,
+					on_sla_series, call);
+}
+
+static void put_measurements(Writer *writer, const char *count_key, const Tally *tally) {
+	put_number(writer, count_key, 't', tally->n);
+	if (tally->n == 0)
+		return;
+	put_real(writer, "avg", tally->sum / (double)tally->n);
+	put_real(writer, "min", tally->min);
+	put_real(writer, "max", tally->max);
+}
+
+static void on_metric_series(const char *failure, const HistoryQuery *answer, void *userdata) {
+	Call *call = userdata;
+	const Metric *metric = metrics;
+
+	if (!was_answered(call, failure))
+		return;
+	while (metric->series != answer->series.kind)
+		metric++;
+	const Check *check = find_check(call->service, answer->series.check);
+	Writer reply = begin_series(call, answer);
+	put_text(&reply, "metric", metric->name);
+	put_text(&reply, "unit", metric->unit ?: check ? check->unit : NULL);
+	open_dictionary(&reply, "summary");
+	put_measurements(&reply, "count", &answer->whole.tally);
+	close_entry(&reply);
+	open_list(&reply, "points");
+	FOR_EACH (point, answer->points) {
+		if (point->tally.n == 0)
+			continue;
+		write_open(&reply, 'a', "{sv}");
+		put_number(&reply, "start", 't', point->start);
+		put_measurements(&reply, "n", &point->tally);
+		write_close(&reply);
+	}
+	close_entry(&reply);
+	write_close(&reply);
+	call_reply(call, &reply);
+}
+
+/* If there is none, the call has been answered. */
+static const Metric *find_metric(Call *call, const Request *request) {
+	AUTO(strings_clear) Strings known = {};
+
+	for (const Metric *metric = metrics; metric < metrics + COUNT(metrics); metric++) {
+		if (metric->of_check != (request->check != NULL))
+			continue;
+		strings_add(&known, metric->name);
+		if (!streq(metric->name, request->metric))
+			continue;
+		if (metric->unit || find_check(call->service, request->check)->unit)
+			return metric;
+		call_fail(call, SD_BUS_ERROR_INVALID_ARGS,
+			  "The check %s has no 'unit', so its value is not recorded", request->check);
+		return NULL;
+	}
+	AUTO_FREE char *names = strings_join(&known, ", ");
+	call_fail(call, SD_BUS_ERROR_INVALID_ARGS, "Unknown metric '%s'; a %s has %s", request->metric,
+		  request->check ? "check" : "service", names);
+	return NULL;
+}
+
+static void get_metric_series(Call *call) {
+	static const Option options[] = {
+		{ "check", 's', offsetof(Request, check) },
+		{ "metric", 's', offsetof(Request, metric) },
+		{ "since_usec", 't', offsetof(Request, since) },
+		{},
+	};
+	Request request;
+
+	const Metric *metric = read_request(call, options, &request) ? find_metric(call, &request) : NULL;
+	if (!metric)
+		return;
+	const SeriesName series = { metric->series, call->service->record.name, request.check };
+	call->work = history_ask_points(call->server->manager->history, &series, (usec_t)request.since,
+					on_metric_series, call);
+}
+
+static void put_incidents(Writer *writer, const Spans *incidents) {
+	open_list(writer, "incidents");
+	for (size_t i = 0; i < MIN(incidents->count, INCIDENTS_MAX); i++) {
+		const Span *incident = &incidents->items[i];
+		write_open(writer, 'a', "{sv}");
+		put_number(writer, "start", 't', incident->start);
+		put_number(writer, "end", 't', incident->end);
+		put_number(writer, "duration_usec", 't', incident->end - incident->start);
+		put_text_if_any(writer, "check", incident->check);
+		put_text_if_any(writer, "message", incident->message);
+		put_flag(writer, "ongoing", incident->ongoing);
+		write_close(writer);
+	}
+	close_entry(writer);
+	if (incidents->count > INCIDENTS_MAX)
+		put_number(writer, "incidents_omitted", 't', (int64_t)incidents->count - INCIDENTS_MAX);
+}
+
+static void on_report(const char *failure, const HistoryQuery *answer, void *userdata) {
+	Call *call = userdata;
+
+	if (!was_answered(call, failure))
+		return;
+	Writer reply = call_writer(call);
+	open_subject(&reply, answer->series.service, NULL);
+	put_number(&reply, "from", 't', answer->from);
+	put_number(&reply, "to", 't', answer->to);
+	put_sla(&reply, &answer->whole.sla);
+	put_incidents(&reply, &answer->incidents);
+	open_dictionary(&reply, "unobserved");
+	put_number(&reply, "maintenance_usec", 't', answer->unobserved.maintenance);
+	put_number(&reply, "paused_usec", 't', answer->unobserved.paused);
+	put_number(&reply, "down_usec", 't', answer->unobserved.down);
+	put_number(&reply, "other_usec", 't', answer->unobserved.other);
+	close_entry(&reply);
+	write_close(&reply);
+	call_reply(call, &reply);
+}
+
+static void get_sla_report(Call *call) {
+	static const Option options[] = {
+		{ "from", 't', offsetof(Request, from) },
+		{ "to", 't', offsetof(Request, to) },
+		{},
+	};
+	Request request;
+
+	if (!read_request(call, options, &request))
+		return;
+	if (request.from >= request.to)
+		call_fail(call, SD_BUS_ERROR_INVALID_ARGS, "A report needs 'from', and a later 'to'");
+	else if (request.from > (uint64_t)clock_wall())
+		call_fail(call, SD_BUS_ERROR_INVALID_ARGS, "That span has not begun yet");
+	else
+		call->work = history_ask_report(call->server->manager->history, call->service->record.name,
+						(usec_t)request.from, (usec_t)MIN(request.to, INT64_MAX),
+						on_report, call);
+}
+
+int method_list_sla(sd_bus_message *message, void *server, sd_bus_error *error) {
+	return call_begin(server, message, NULL, (Access){}, list_sla, error);
+}
+
+int method_get_sla(sd_bus_message *message, void *service, sd_bus_error *error) {
+	return service_call_begin(message, service, (Access){}, get_sla, error);
+}
+
+int method_get_sla_series(sd_bus_message *message, void *service, sd_bus_error *error) {
+	return service_call_begin(message, service, (Access){}, get_sla_series, error);
+}
+
+int method_get_metric_series(sd_bus_message *message, void *service, sd_bus_error *error) {
+	return service_call_begin(message, service, (Access){}, get_metric_series, error);
+}
+
+int method_get_sla_report(sd_bus_message *message, void *service, sd_bus_error *error) {
+	return service_call_begin(message, service, (Access){}, get_sla_report, error);
+}
