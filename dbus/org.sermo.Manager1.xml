@@ -21,7 +21,8 @@
     - id (t): Its number, which grows with each event.
     - time (t): When it happened.
     - service? (s): The service that it concerns.
-    - kind (s): action, suppressed, error, alert, firing, recovered, dry-run, reload, cascade or kill.
+    - kind (s): action, suppressed, error, alert, firing, recovered, dry-run, reload, cascade, kill,
+      notify, notify-failed or notify-suppressed.
     - rule? (s): The rule behind it.
     - check? (s): The check behind it.
     - action? (s): What was done or refused, such as restart or lock.

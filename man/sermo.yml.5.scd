@@ -51,6 +51,14 @@ An entry of *paths.services* may also be a mapping of *path* and *recursive*.
 turns their rules off if it is false. The first also takes *messages.path*, the
 text of its alert, and *version*.
 
+## An entry of escalate
+
+; include keys escalation
+
+## engine.service_restart_notice
+
+; include keys restart-notice
+
 ## An entry of maintenance
 
 ; include keys maintenance

@@ -95,6 +95,8 @@ static json_t *describe_keys(void) {
 		{ "selector", selector_fields },
 		{ "systemd", wiring_fields },
 		{ "rule", rule_fields },
+		{ "escalation", escalation_fields },
+		{ "restart-notice", restart_notice_fields },
 		{ "check", check_common_fields },
 		{ "notifier", notifier_common_fields },
 	};

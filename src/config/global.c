@@ -97,10 +97,10 @@ static const Field engine_fields[] = {
 	  .doc = "How long history is kept by the day, with its incidents; at least 720h." },
 	{ FIELD(EngineSettings, rollup_interval, duration), .min = MINUTE, .fallback = "5m",
 	  .doc = "How often history is rolled up and pruned; at least 1m." },
+	{ FIELD_ELSEWHERE("service_restart_notice"), .doc = "Notify when someone else restarts a service." },
 	{ FIELD_LATER("access") },
 	{ FIELD_LATER("diagnostics") },
 	{ FIELD_LATER("diagnostics_interval") },
-	{ FIELD_LATER("service_restart_notice") },
 	{ FIELD_LATER("user_lookup") },
 	{ FIELD_LATER("user_lookup_timeout") },
 	{},
@@ -109,7 +109,8 @@ static const Field engine_fields[] = {
 const Field emission_fields[] = {
 	{ FIELD(EmissionSettings, events, choice), .choices = emission_names,
 	  .doc = "Whether a firing rule logs once per episode, or in every cycle." },
-	{ FIELD_LATER("notify") },
+	{ FIELD(EmissionSettings, notify, choice), .choices = emission_names,
+	  .doc = "The same for the notifications of an alert." },
 	{},
 };
 
@@ -119,8 +120,8 @@ const Field global_fields[] = {
 	{ FIELD_NESTED(Settings, emission, emission_fields), .doc = "How often rules log." },
 	{ FIELD_ELSEWHERE("defaults"), .doc = "What every service inherits." },
 	{ FIELD_ELSEWHERE("notifiers"), .doc = "Where messages can go, by name." },
+	{ FIELD_ELSEWHERE("notify"), .doc = "The notifiers of a service that names none." },
 	{ FIELD_ELSEWHERE("security"), .doc = "Admits no key." },
-	{ FIELD_LATER("notify") },
 	{ FIELD_LATER("telegram_bot") },
 	{ FIELD_LATER("watches") },
 	{ FIELD_LATER("web") },

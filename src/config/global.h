@@ -21,6 +21,7 @@ typedef enum Emission {
 
 typedef struct EmissionSettings {
 	Emission events;
+	Emission notify;
 } EmissionSettings;
 
 extern const Field emission_fields[];

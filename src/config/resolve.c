@@ -16,8 +16,8 @@ static const Field defaults_fields[] = {
 	{ FIELD_ELSEWHERE("rule_window") },
 	{ FIELD_ELSEWHERE("stop_policy") },
 	{ FIELD_ELSEWHERE("variables") },
-	{ FIELD_LATER("escalate") },
-	{ FIELD_LATER("notify_interval") },
+	{ FIELD_ELSEWHERE("escalate") },
+	{ FIELD_ELSEWHERE("notify_interval") },
 	{},
 };
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "daemon/archive.h"
-#include "daemon/service.h"
+#include "daemon/notify/herald.h"
 
 #define MESSAGE_MAX 2048
 
@@ -21,6 +21,9 @@ static const struct {
 	[EVENT_RELOAD] = { "423b38069b8944dbb7345aaeb9cfa769", LOG_INFO },
 	[EVENT_CASCADE] = { "c1d1f7a2b6d04d3f8f0b5e4a97c3e218", LOG_INFO },
 	[EVENT_KILL] = { "5e8b0c47d29a4f61b3a7c90d14e6f852", LOG_NOTICE },
+	[EVENT_NOTIFY] = { "e0f530ce9bfb4373be9283ff8f3b919e", LOG_INFO },
+	[EVENT_NOTIFY_FAILED] = { "0aefb0c920774cdcb79248a7d3eed471", LOG_ERR },
+	[EVENT_NOTIFY_SUPPRESSED] = { "78d91e961d2140e4b5263ea27bfe0b6b", LOG_INFO },
 };
 
 static void add_field(Strings *fields, const char *name, const char *value) {
@@ -91,6 +94,7 @@ void event_log(Manager *manager, Event event, const char *format, ...) {
 		store_add_event(manager->site.store, &event);
 	archive_add(manager->archive, &event);
 	NOTIFY_OBSERVER(manager, event, &event);
+	herald_note_event(manager, &event);
 }
 
 void service_log(const Service *service, int priority, const char *format, ...) {

@@ -1,6 +1,7 @@
 #include "daemon/publish.h"
 
 #include "base/text.h"
+#include "daemon/notify/herald.h"
 #include "daemon/sampling.h"
 
 static Observation observe(const Check *check, const Finding *finding) {
@@ -175,6 +176,7 @@ void service_publish(Service *service, unsigned changes) {
 	}
 	sampling_note_monitoring(service);
 	count_for_readiness(service);
+	herald_follow(service, changes & CHANGED_CONFIG);
 }
 
 void service_publish_locks(Service *service, const Locks *locks) {

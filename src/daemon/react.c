@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "daemon/event-log.h"
 #include "daemon/holds.h"
+#include "daemon/notify/herald.h"
 #include "daemon/task.h"
 
 /* One rule in one cycle. */
@@ -51,6 +52,22 @@ static void raise_alerts(const Turn *turn) {
 		event.output = turn->facts->findings.items[turn->judgement.check].result.output;
 		event_log(turn->service->manager, event, "%s", message);
 	}
+}
+
+static void tell_of_alert(const Turn *turn) {
+	AUTO(buffer_clear) Buffer all = {};
+	Event event = event_of(turn, EVENT_ALERT);
+
+	if (!recipients_exist(&turn->rule->recipients))
+		return;
+	FOR_EACH (text, turn->rule->alerts) {
+		AUTO_FREE char *message = format(turn, *text);
+		buffer_separate(&all, "; ");
+		buffer_puts(&all, message);
+	}
+	event.message = buffer_text(&all);
+	event.output = turn->facts->findings.items[turn->judgement.check].result.output;
+	herald_note_alert(turn->service, turn->rule, &event);
 }
 
 /* Says once in an episode what keeps a rule from acting, and again only if that changes. */
@@ -110,12 +127,22 @@ static bool is_guarded(const Turn *turn) {
 	return true;
 }
 
+static bool is_limited(const Turn *turn) {
+	Service *service = turn->service;
+
+	if (!is_held_by(turn, &policy_hold))
+		return false;
+	if (policy_is_spent(&service->spec->policy, &service->record.policy, clock_now()))
+		herald_note_spent_budget(service);
+	return true;
+}
+
 /* Returns whether this was the cycle's one remediation. */
 static bool remediate(const Turn *turn) {
 	for (const Hold *hold = holds; hold->name; hold++)
 		if (is_held_by(turn, hold))
 			return false;
-	if (is_locked(turn) || is_guarded(turn) || is_held_by(turn, &policy_hold))
+	if (is_locked(turn) || is_guarded(turn) || is_limited(turn))
 		return false;
 	if (turn->rule->dry_run) {
 		report_inaction(turn, "", NULL);
@@ -179,6 +206,8 @@ static bool advance(const Turn *turn, CycleKind kind, bool *dirty) {
 	if (rule->type == RULE_ALERT && fires &&
 	    (transition == TRANSITION_BEGAN || rule->emission == EMISSION_EVERY_CYCLE))
 		raise_alerts(turn);
+	if (rule->type == RULE_ALERT && fires)
+		tell_of_alert(turn);
 	return fires && rule->type == RULE_REMEDIATION;
 }
 
@@ -252,6 +281,7 @@ void service_react(Service *service, const Facts *facts, CycleKind kind) {
 	}
 	if (dirty)
 		service_save(service);
+	herald_note_cycle(service, kind);
 
 	/* Results from before a start or a stop are no ground to act on. Another cycle is on its way. */
 	if (!unit_is_same_run(&facts->unit, &service->unit))

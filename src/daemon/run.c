@@ -14,6 +14,7 @@
 #include "daemon/history.h"
 #include "daemon/instance.h"
 #include "daemon/lock-watch.h"
+#include "daemon/notify/herald.h"
 #include "daemon/own-strays.h"
 #include "daemon/reload.h"
 #include "daemon/verbs.h"
@@ -72,6 +73,7 @@ static int supervise(const LoadOptions *options, Generation **first) {
 	AUTO(manager_free) Manager *manager = NULL;
 	AUTO(lock_watch_free) LockWatch *lock_watch = NULL;
 	AUTO(history_free) History *history = NULL;
+	AUTO(herald_free) Herald *herald = NULL;
 	AUTO(bus_server_free) BusServer *server = NULL;
 	Error error;
 
@@ -89,6 +91,7 @@ static int supervise(const LoadOptions *options, Generation **first) {
 	generation_unref(MOVE(*first));
 	lock_watch = lock_watch_new(manager);
 	history = history_new(manager);
+	herald = herald_new(manager);
 	/* No worker exists before the loop runs. */
 	if (manager->site.backend && manager->generation->settings.engine.reap_own_strays)
 		reap_own_strays(manager, manager->site.backend->type);

@@ -66,6 +66,7 @@ struct Service {
 	List fences;
 
 	Published published;
+	struct Dossier *dossier; /* the herald's */
 };
 
 /* Takes the record. */

@@ -80,6 +80,8 @@ const Field spec_fields[] = {
 	{ FIELD_ELSEWHERE("socket"), .doc = "A socket that must exist." },
 	{ FIELD_ELSEWHERE("rules"), .doc = "Guards, alerts and remediations." },
 	{ FIELD_ELSEWHERE("watches"), .doc = "A check and its rule in one entry." },
+	{ FIELD_ELSEWHERE("notify"), .doc = "Who hears of its failures and of automatic actions." },
+	{ FIELD_ELSEWHERE("escalate"), .doc = "More notifiers, while it stays failed." },
 	{ FIELD_ELSEWHERE("systemd"), .doc = "What the generator adds to its unit." },
 	{ FIELD_LATER("aliases") },
 	{ FIELD_LATER("apps") },
@@ -89,10 +91,7 @@ const Field spec_fields[] = {
 	{ FIELD_LATER("config") },
 	{ FIELD_LATER("config_files") },
 	{ FIELD_LATER("control") },
-	{ FIELD_LATER("escalate") },
 	{ FIELD_LATER("lockfile") },
-	{ FIELD_LATER("notify") },
-	{ FIELD_LATER("notify_interval") },
 	{ FIELD_LATER("version") },
 	{},
 };
@@ -101,6 +100,8 @@ const Field build_fields[] = {
 	{ FIELD(Build, rule_window, rule_window), .doc = "The window of a rule that has none of its own." },
 	{ FIELD(Build, clear_window, for_window),
 	  .doc = "How long an alert must be false to end; by default 5m." },
+	{ FIELD(Build, notify_interval, duration), .fallback = "4h",
+	  .doc = "Time between reminders while it stays failed." },
 	{ FIELD(Build, restart_on_stale_binary, boolean),
 	  .doc = "Restart it, rather than only alert, when its program is replaced." },
 	{},
@@ -177,6 +178,9 @@ void build_service(Build *build, const Node *document) {
 	fields_parse_sets(build->parser, document, sets);
 	validate_policy(build, node_get(document, "policy"));
 	complete_settings(build, document);
+	build->spec->recipients =
+		recipients_parse(build->parser, build->notifying, document, &build->notifying->by_default);
+	build->spec->recipients.reminder_interval = build->notify_interval;
 	build_selectors(build, node_get(document, "processes"));
 
 	build_section(build, node_get(document, "checks"), SECTION_CHECKS);

@@ -2,13 +2,16 @@
 
 /* What the files that turn a resolved document into a ServiceSpec share. */
 
+#include "model/notifying.h"
 #include "model/spec.h"
 
 typedef struct Build {
 	Parser *parser;
 	Arena *scratch; /* for generated nodes */
 	const Settings *settings;
+	const Notifying *notifying;
 	ServiceSpec *spec;
+	usec_t notify_interval;
 	bool for_openrc; /* it runs under OpenRC here, or names a unit for nothing else */
 	Window rule_window;
 	Window clear_window;

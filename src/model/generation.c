@@ -123,6 +123,7 @@ static bool load_service(Load *load, const Document *document, ServiceSpec *spec
 	Build build = { .parser = load->parser,
 			.scratch = scratch,
 			.settings = &load->generation->settings,
+			.notifying = &load->generation->notifying,
 			.spec = spec,
 			.for_openrc = is_for_openrc(load, node_get(resolved, "service"), spec) };
 	build_service(&build, resolved);
@@ -208,6 +209,7 @@ Generation *generation_load(const LoadOptions *options, Issues *issues) {
 		documents_refuse_unread(&source, &generation->settings.paths, global->at.file);
 		generation->notifiers = notifiers_load(&parser, &source, &generation->settings.paths,
 						       node_get(global, "notifiers"));
+		generation->notifying = notifying_parse(&parser, global, &generation->notifiers);
 		load_services(generation, &source, global);
 	}
 

@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "dropin/wiring.h"
+#include "model/notifying.h"
 #include "model/spec.h"
 #include "notify/notifier.h"
 
@@ -16,8 +17,9 @@ typedef struct Generation {
 	struct {
 		ServiceSpec *items;
 		size_t count;
-	} services;         /* in name order */
-	Wirings wirings;    /* none unless the backend is systemd */
+	} services;      /* in name order */
+	Wirings wirings; /* none unless the backend is systemd */
+	Notifying notifying;
 	bool is_configured; /* there is a service file, if only for another init system */
 } Generation;
 

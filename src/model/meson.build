@@ -6,6 +6,7 @@ sources = files(
   'generated.c',
   'generation.c',
   'maintenance.c',
+  'notifying.c',
   'reloading.c',
   'rules.c',
   'shorthands.c',

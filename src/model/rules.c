@@ -41,8 +41,8 @@ const Field rule_fields[] = {
 	{ FIELD(Draft, clear, for_window), .doc = "An alert ends once it has been false this long." },
 	{ FIELD_NESTED(Draft, emission, emission_fields), .doc = "How often it logs." },
 	{ FIELD_ELSEWHERE("enabled"), .doc = "False turns the rule off." },
-	{ FIELD_LATER("escalate") },
-	{ FIELD_LATER("notify") },
+	{ FIELD_ELSEWHERE("notify"), .doc = "Who hears of it; by default the service's notifiers." },
+	{ FIELD_ELSEWHERE("escalate"), .doc = "More notifiers, while an alert lasts." },
 	{},
 };
 
@@ -141,9 +141,9 @@ static void build_blocks(Build *build, const Node *node, const Strings *names, R
 }
 
 static void refuse_idle_keys(Build *build, const Node *node, RuleType type) {
-	static const char *const idle[][5] = {
-		[RULE_GUARD] = { "for", "within", "clear", "emission" },
-		[RULE_REMEDIATION] = { "blocks", "clear" },
+	static const char *const idle[][7] = {
+		[RULE_GUARD] = { "for", "within", "clear", "emission", "notify", "escalate" },
+		[RULE_REMEDIATION] = { "blocks", "clear", "escalate" },
 		[RULE_ALERT] = { "blocks" },
 	};
 
@@ -206,6 +206,9 @@ Rule *build_rule(Build *build, const Node *node, const char *name) {
 	rule.window = rule.type == RULE_GUARD ? (Window){} : draft.window;
 	rule.clear = rule.type == RULE_ALERT ? draft.clear : (Window){};
 	rule.emission = draft.emission.events ?: build->settings->emission.events ?: EMISSION_ON_CHANGE;
+	rule.notify_emission = draft.emission.notify ?: build->settings->emission.notify ?: EMISSION_ON_CHANGE;
+	rule.recipients =
+		recipients_parse(parser, build->notifying, node, &build->spec->recipients.notifiers);
 
 	Rule *added = ARENA_PUSH(parser->arena, build->spec->rules);
 	*added = rule;

@@ -115,9 +115,9 @@ static const Field then_fields[] = {
 	  .doc = "start, stop, restart, reload, alert or block." },
 	{ FIELD_ELSEWHERE("message"), .doc = "What to say about it." },
 	{ FIELD_ELSEWHERE("blocks"), .doc = "With `block`: the actions that it forbids." },
-	{ FIELD_LATER("escalate") },
+	{ FIELD_ELSEWHERE("notify"), .doc = "Who hears of it." },
+	{ FIELD_ELSEWHERE("escalate"), .doc = "With `alert`: more notifiers, while it lasts." },
 	{ FIELD_LATER("hook") },
-	{ FIELD_LATER("notify") },
 	{ FIELD_LATER("notify_interval") },
 	{ FIELD_LATER("recover_hook") },
 	{},
@@ -165,6 +165,8 @@ static Node *rule_of_watch(Build *build, const Node *entry, const Node *written_
 	node_append(rule, "if", condition);
 	node_append(rule, "then", then);
 	build_put(build, rule, "blocks", node_get(written_then, "blocks"));
+	build_put(build, rule, "notify", node_get(written_then, "notify"));
+	build_put(build, rule, "escalate", node_get(written_then, "escalate"));
 	for (size_t i = 0; i < COUNT(rule_keys); i++)
 		build_put(build, rule, rule_keys[i], node_get(entry, rule_keys[i]));
 	return rule;

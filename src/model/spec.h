@@ -109,6 +109,7 @@ typedef struct ServiceSpec {
 	Strings also_apply; /* services */
 	usec_t start_grace;
 	Maintenance maintenance;
+	Recipients recipients;
 	Identity identity;
 	ServiceChecks checks;
 	Rules rules;

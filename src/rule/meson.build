@@ -4,6 +4,7 @@ sources = files(
   'condition.c',
   'maintenance.c',
   'policy.c',
+  'recipients.c',
   'rule.c',
   'state.c',
   'window.c',

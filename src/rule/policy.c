@@ -45,6 +45,13 @@ PolicyVerdict policy_judge(const Policy *policy, const PolicyState *state, usec_
 	return verdict;
 }
 
+bool policy_is_spent(const Policy *policy, const PolicyState *state, usec_t now) {
+	const Policy budget = { .max_actions = policy->max_actions,
+				.max_actions_window = policy->max_actions_window };
+
+	return policy_judge(&budget, state, now).limit == POLICY_RATE_LIMIT;
+}
+
 void policy_charge(const Policy *policy, PolicyState *state, usec_t now) {
 	size_t expired = 0;
 

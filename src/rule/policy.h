@@ -46,6 +46,8 @@ typedef struct PolicyVerdict {
 } PolicyVerdict;
 
 PolicyVerdict policy_judge(const Policy *policy, const PolicyState *state, usec_t now);
+/* Whether max_actions forbids another action, whatever else does too. */
+bool policy_is_spent(const Policy *policy, const PolicyState *state, usec_t now);
 /* Counts an attempt that has passed the gates, whatever becomes of it. */
 void policy_charge(const Policy *policy, PolicyState *state, usec_t now);
 /* Ends the backoff once the service has been healthy for as long as the gap. Returns whether it did. */

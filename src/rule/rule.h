@@ -3,6 +3,7 @@
 #include "config/global.h"
 #include "rule/action.h"
 #include "rule/condition.h"
+#include "rule/recipients.h"
 #include "rule/window.h"
 
 /* Lives in an arena. */
@@ -17,6 +18,8 @@ typedef struct Rule {
 	const char *message; /* a guard's reason, or a remediation's note; may be NULL */
 	Strings alerts;
 	Emission emission;
+	Emission notify_emission;
+	Recipients recipients;
 	bool dry_run;
 } Rule;
 

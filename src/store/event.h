@@ -16,6 +16,9 @@ typedef enum EventKind {
 	EVENT_RELOAD,
 	EVENT_CASCADE,
 	EVENT_KILL,
+	EVENT_NOTIFY,
+	EVENT_NOTIFY_FAILED,
+	EVENT_NOTIFY_SUPPRESSED, /* by panic mode, maintenance or a shutdown */
 } EventKind;
 
 /* NULL-terminated, in the order of the enum. */

@@ -3,8 +3,8 @@
 #include "store/database.h"
 
 const char *const event_kind_names[] = {
-	"action",  "suppressed", "error",   "alert", "firing", "recovered",
-	"dry-run", "reload",     "cascade", "kill",  NULL,
+	"action", "suppressed", "error", "alert",  "firing",        "recovered",         "dry-run",
+	"reload", "cascade",    "kill",  "notify", "notify-failed", "notify-suppressed", NULL,
 };
 
 Event event_copy(Arena *arena, const Event *event) {

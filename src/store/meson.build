@@ -7,6 +7,7 @@ sources = files(
   'figures.c',
   'ledger.c',
   'line-file.c',
+  'outbox.c',
   'record.c',
   'rollup.c',
   'samples.c',

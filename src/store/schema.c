@@ -110,7 +110,7 @@ static const char *const migrations[] = {
 	"CREATE TABLE last_batch (id INTEGER PRIMARY KEY, writer INTEGER NOT NULL, batch INTEGER NOT NULL);"
 
 	"CREATE TABLE outbox ("
-	"  id INTEGER PRIMARY KEY, notifier TEXT NOT NULL, notice TEXT NOT NULL"
+	"  id INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE, notifier TEXT NOT NULL, notice TEXT NOT NULL"
 	");"
 
 	"CREATE TABLE episodes ("

@@ -19,6 +19,7 @@ foreach folder : [
   'store',
   'notify',
   'operation',
+  'daemon',
   'ctl',
   'generator',
 ]

@@ -151,7 +151,6 @@ Test(generation, a_faulty_global_file_is_refused_even_without_services) {
 
 Test(generation, what_is_not_built_never_passes_in_silence) {
 	static const char *const keys[] = {
-		"notify: [ops]",
 		"restart_on_change: {apps: [java]}",
 		"os: {debian: {}}",
 		"description: ${credential:a}",

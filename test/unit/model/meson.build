@@ -3,6 +3,7 @@ sources = files(
   'checks.c',
   'fixture.c',
   'generation.c',
+  'notifying.c',
   'operations.c',
   'rules.c',
 )

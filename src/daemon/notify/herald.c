@@ -1,0 +1,312 @@
+#include "daemon/notify/herald.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/quantity.h"
+#include "base/text.h"
+#include "daemon/event-log.h"
+#include "daemon/notify/dossier.h"
+#include "store/outbox.h"
+
+#define FAILED_CYCLES_TO_TELL 2
+#define STOPPED_QUIET (15 * MINUTE)
+/* With a store that is slower than this, telling someone twice is better than not at all. */
+#define LOAD_PATIENCE (5 * SECOND)
+
+struct Herald {
+	Manager *manager;
+	Outbox *outbox;
+	Pending *loading;
+	usec_t load_deadline;
+};
+
+static Dossier *dossier_of(Service *service) {
+	Herald *herald = service->manager->herald;
+
+	if (herald && !service->dossier)
+		service->dossier = dossier_new(service, herald->outbox);
+	return service->dossier;
+}
+
+/* Not before it is known what the last daemon has told already. */
+static Episode *open_episode(Dossier *dossier, const char *topic, usec_t since, const char *message) {
+	const Herald *herald = dossier->service->manager->herald;
+
+	return herald->loading && clock_now() < herald->load_deadline
+		       ? NULL
+		       : dossier_open(dossier, topic, since, message);
+}
+
+static void close_if_over(Dossier *dossier, Episode *episode) {
+	const Service *service = dossier->service;
+	const char *rule_name = after_prefix(episode->topic, TOPIC_RULE);
+	const Progress *progress = NULL;
+	bool is_well = service->published.healthy && !service->task;
+
+	if (streq(episode->topic, TOPIC_BUDGET)) {
+		if (!service->spec || (is_well && !policy_is_spent(&service->spec->policy,
+								   &service->record.policy, clock_now())))
+			dossier_close(dossier, episode, NULL, false);
+	} else if (!service->spec) {
+		dossier_close(dossier, episode, "it was removed from the configuration", false);
+	} else if (streq(episode->topic, TOPIC_STOPPED)) {
+		if (!service_is_stopped_by_hand(service))
+			dossier_close(dossier, episode, "it is no longer stopped by hand", true);
+	} else if (!service_is_monitored(service)) {
+		dossier_close(dossier, episode,
+			      service_is_stopped_by_hand(service)
+				      ? "someone has stopped it, so it is not monitored for now"
+				      : "someone has turned its monitoring off",
+			      false);
+	} else if (!rule_name) {
+		if (is_well)
+			dossier_close(dossier, episode, "recovered", true);
+	} else if (!dossier_find_rule(dossier, rule_name, &progress) || !progress->firing) {
+		AUTO_FREE char *ending =
+			xformat("%s: %s", progress ? "over" : "its rule was removed", episode->message);
+		dossier_close(dossier, episode, ending, progress);
+	}
+}
+
+static void follow_external_stop(Dossier *dossier) {
+	const Service *service = dossier->service;
+
+	if (service->record.stopped_by != CHANGED_BY_EXTERNAL_STOP || !service->spec->enabled)
+		return;
+	/* Once the stop has been judged, the record says when that was. */
+	usec_t since = service->inquest ? clock_now() : service->record.accounted_until;
+	Episode *episode = open_episode(dossier, TOPIC_STOPPED, since,
+					"it was stopped from outside Sermo, and nobody has started it since");
+	if (episode)
+		episode->quiet_for = STOPPED_QUIET;
+}
+
+static void announce_restart(Dossier *dossier, pid_t old_pid) {
+	const Service *service = dossier->service;
+	const RestartNotice *notice = &service->manager->generation->notifying.restart_notice;
+	ProcessStat stat;
+
+	if (notice->uptime_below == 0 || proc_read_stat(dossier->principal, &stat) < 0)
+		return;
+	usec_t uptime = clock_now() - (usec_t)stat.handle.start_ticks * SECOND / sysconf(_SC_CLK_TCK);
+	if (uptime >= notice->uptime_below)
+		return;
+
+	AUTO_FREE char *message =
+		xformat("%s (pid %d, was %d)", notice->message, dossier->principal, old_pid);
+	const Event event = {
+		.time = clock_wall(), .kind = EVENT_ALERT, .service = service->record.name, .message = message
+	};
+	event_log(service->manager, event, "%s", message);
+	dossier_announce(dossier, &notice->notifiers, &(Draft){ .event = event, .subject = notice->subject });
+}
+
+/* The first process that it sees is no restart, or every boot would be reported. */
+static void follow_principal(Dossier *dossier) {
+	const Service *service = dossier->service;
+	pid_t pid = service->unit.status == UNIT_ACTIVE ? principal_live_pid(&service->principal) : 0;
+	pid_t old_pid = dossier->principal;
+
+	/* What an operation starts may show only after its end. */
+	if (service->task && service->action != ACTION_RELOAD)
+		dossier->principal = 0;
+	if (pid == 0 || pid == old_pid || service->task)
+		return;
+	dossier->principal = pid;
+	if (old_pid != 0 && service_is_monitored(service))
+		announce_restart(dossier, old_pid);
+}
+
+void herald_follow(Service *service, bool is_reconfigured) {
+	Dossier *dossier = dossier_of(service);
+
+	if (!dossier)
+		return;
+	LIST_FOR_EACH (Episode, episode, dossier->episodes)
+		if (!episode->ending)
+			close_if_over(dossier, episode);
+	if (is_reconfigured && dossier->episodes.count > 0)
+		dossier_wake(dossier);
+
+	if (!service_is_monitored(service) || service->published.healthy) {
+		dossier->failing_since = 0;
+		dossier->n_failed_cycles = 0;
+	} else if (service->published.state == STATE_FAILED && dossier->failing_since == 0) {
+		dossier->failing_since = clock_now();
+	}
+	if (!service->spec)
+		return;
+	follow_external_stop(dossier);
+	follow_principal(dossier);
+}
+
+static void note_failed_check(Episode *episode, const Service *service) {
+	ssize_t position = -1;
+
+	for (size_t i = 0; i < service->findings.count && position < 0; i++) {
+		const ServiceCheck *entry = &service->spec->checks.items[i];
+		const Finding *finding = &service->findings.items[i];
+		if (entry->section == SECTION_CHECKS && finding->known && check_is_required(&entry->check) &&
+		    check_observe(&entry->check, &finding->result) == OBSERVED_FAILING)
+			position = (ssize_t)i;
+	}
+	replace_string(&episode->check,
+		       position < 0 ? NULL : xstrdup(service->spec->checks.items[position].check.name));
+	replace_string(&episode->output,
+		       position < 0 ? NULL : xstrdup(service->findings.items[position].result.output));
+}
+
+void herald_note_cycle(Service *service, CycleKind kind) {
+	Dossier *dossier = dossier_of(service);
+
+	herald_follow(service, false);
+	/* A cycle off the grid can follow another within moments. */
+	if (!dossier || kind != CYCLE_GRID)
+		return;
+	if (service->published.state != STATE_FAILED) {
+		/* A unit that crashes in a loop is on its way up much of the time. */
+		if (!service->unit.in_transition)
+			dossier->n_failed_cycles = 0;
+		return;
+	}
+	if (++dossier->n_failed_cycles < FAILED_CYCLES_TO_TELL)
+		return;
+
+	AUTO_FREE char *message = xformat("failed: %s", service->published.reason ?: "it is not healthy");
+	Episode *episode =
+		open_episode(dossier, TOPIC_FAILED, dossier->failing_since ?: clock_now(), message);
+	if (episode)
+		note_failed_check(episode, service);
+}
+
+void herald_note_alert(Service *service, const Rule *rule, const Event *alert) {
+	Dossier *dossier = dossier_of(service);
+	AUTO_FREE char *topic = xformat(TOPIC_RULE "%s", rule->name);
+	Episode *episode = dossier ? open_episode(dossier, topic, clock_now(), alert->message) : NULL;
+
+	if (!episode)
+		return;
+	replace_string(&episode->check, xstrdup(alert->check));
+	replace_string(&episode->output, xstrdup(alert->output));
+	if (rule->notify_emission == EMISSION_EVERY_CYCLE) {
+		episode->is_to_repeat = true;
+		dossier_wake(dossier);
+	}
+}
+
+void herald_note_spent_budget(Service *service) {
+	Dossier *dossier = dossier_of(service);
+	const Policy *policy = &service->spec->policy;
+	AUTO_FREE char *message =
+		xformat("Sermo has stopped acting on it: max_actions of %" PRIi64 " in %s is spent",
+			policy->max_actions, format_duration(policy->max_actions_window).text);
+
+	if (dossier)
+		open_episode(dossier, TOPIC_BUDGET, dossier->failing_since ?: clock_now(), message);
+}
+
+/* A failing preflight check ends an attempt in every cycle, and charges nothing to the policy. */
+static bool repeats_last_result(Dossier *dossier, const Event *event) {
+	const PolicyState *policy = &dossier->service->record.policy;
+	usec_t last_action = policy->actions.count > 0 ? policy->actions.items[policy->actions.count - 1] : 0;
+	uint64_t result =
+		hash_text(event->status, hash_text(event->action, last_action + dossier->failing_since));
+	bool repeats = result == dossier->last_told_result;
+
+	dossier->last_told_result = result;
+	return repeats;
+}
+
+static bool is_news(Dossier *dossier, const Event *event) {
+	switch (event->kind) {
+	case EVENT_ALERT:
+	case EVENT_ACTION:
+		return true;
+	case EVENT_ERROR:
+		return event->status && !repeats_last_result(dossier, event);
+	case EVENT_DRY_RUN:
+		return !after_prefix(event->message, "dry run: would not") &&
+		       !repeats_last_result(dossier, &(Event){ .action = event->action, .status = "" });
+	default:
+		return false;
+	}
+}
+
+/* Those of an operation: the result of an automatic one, its rule's alerts, and the alert that it is overdue.
+ */
+void herald_note_event(Manager *manager, const Event *event) {
+	Service *service = manager->herald && event->service ? manager_find(manager, event->service) : NULL;
+
+	if (!service || table_index(action_names, event->action) <= 0 ||
+	    (event->has_caller && event->kind != EVENT_ALERT))
+		return;
+
+	Dossier *dossier = dossier_of(service);
+	const Rule *rule = dossier_find_rule(dossier, event->rule, NULL);
+	const Draft draft = {
+		.event = *event,
+		.is_failure = event->kind != EVENT_ACTION,
+		.since = event->kind != EVENT_ACTION && dossier->failing_since
+				 ? clock_to_wall(dossier->failing_since)
+				 : 0,
+	};
+
+	if (is_news(dossier, event))
+		dossier_announce(dossier,
+				 rule ? &rule->recipients.notifiers : &service->spec->recipients.notifiers,
+				 &draft);
+	if (event->kind == EVENT_ALERT || event->kind == EVENT_CASCADE)
+		return;
+	replace_string(&dossier->last_deed,
+		       event->status ? xformat("%s %s: %s", event->action, event->status, event->message)
+				     : xstrdup(event->message));
+	dossier->last_deed_at = event->time;
+}
+
+static void on_loaded(const char *failure, void *data, void *userdata) {
+	Herald *herald = userdata;
+	const StoredEpisodes *episodes = data;
+
+	herald->loading = NULL;
+	FOR_EACH (stored, *episodes) {
+		Service *service = hashmap_get(&herald->manager->services_by_name, stored->service);
+		Dossier *dossier = service ? dossier_of(service) : NULL;
+		if (dossier && dossier_find(dossier, stored->topic))
+			continue;
+
+		Episode *episode =
+			dossier ? episode_decode(stored->topic, stored->state, clock_now(), clock_wall())
+				: NULL;
+		if (episode)
+			list_append(&dossier->episodes, &episode->link);
+		else
+			store_save_episode(herald->manager->site.store,
+					   &(StoredEpisode){ stored->service, stored->topic });
+	}
+	LIST_FOR_EACH (Service, service, herald->manager->services)
+		herald_follow(service, true);
+}
+
+Herald *herald_new(Manager *manager) {
+	Herald *herald = NEW(Herald);
+
+	*herald = (Herald){ .manager = manager,
+			    .outbox = outbox_new(manager),
+			    .load_deadline = clock_now() + LOAD_PATIENCE };
+	if (manager->site.store)
+		herald->loading = store_load_episodes(manager->site.store, on_loaded, herald);
+	manager->herald = herald;
+	return herald;
+}
+
+void herald_free(Herald *herald) {
+	if (!herald)
+		return;
+	herald->manager->herald = NULL;
+	pending_cancel(&herald->loading);
+	LIST_FOR_EACH (Service, service, herald->manager->services)
+		dossier_free(MOVE(service->dossier));
+	outbox_free(herald->outbox);
+	free(herald);
+}

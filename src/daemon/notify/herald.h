@@ -1,0 +1,23 @@
+#pragma once
+
+/* Decides what people are told. Each of these hooks does nothing while the manager has no herald. */
+
+#include "daemon/service.h"
+
+typedef struct Herald Herald;
+
+/* Joins the manager, and must be freed before it. */
+Herald *herald_new(Manager *manager);
+void herald_free(Herald *herald);
+DEFINE_AUTO(Herald, herald_free)
+
+/* After any change of the service, its removal included. */
+void herald_follow(Service *service, bool is_reconfigured);
+/* After a cycle that the rules have seen. */
+void herald_note_cycle(Service *service, CycleKind kind);
+/* In each cycle in which an alert rule fires. `alert` has its message. */
+void herald_note_alert(Service *service, const Rule *rule, const Event *alert);
+/* In each cycle in which max_actions holds a rule back. */
+void herald_note_spent_budget(Service *service);
+/* For every event that is logged. */
+void herald_note_event(Manager *manager, const Event *event);

@@ -1,0 +1,18 @@
+#pragma once
+
+/*
+ * Messages on their way. Each notifier has a queue of its own, which keeps their order and is sent as one
+ * message. The store has a copy, so a message is sent at least once; without a store all works the same, in
+ * memory.
+ */
+
+#include "daemon/manager.h"
+#include "notify/notice.h"
+
+typedef struct Outbox Outbox;
+
+Outbox *outbox_new(Manager *manager);
+void outbox_free(Outbox *outbox);
+
+/* Copies the notice. It passes over a notifier that is not active. */
+void outbox_post(Outbox *outbox, const Strings *notifiers, const Notice *notice);

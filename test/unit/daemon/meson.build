@@ -1,0 +1,5 @@
+uses = [daemon]
+sources = files(
+  'episode.c',
+  'letter.c',
+)
