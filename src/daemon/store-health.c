@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "daemon/event-log.h"
-#include "daemon/service.h"
+#include "daemon/notify/herald.h"
 
 static void report_trouble(Manager *manager, const char *trouble) {
 	event_log(manager, (Event){ .kind = EVENT_ERROR },
@@ -40,6 +40,7 @@ static void save_everything(Manager *manager) {
 	store_save_panic(manager->site.store, &manager->panic, NULL, NULL);
 	LIST_FOR_EACH (Service, service, manager->services)
 		service_save(service);
+	herald_meet_store(manager);
 }
 
 /* What a person has switched since sermod started is newer than anything in the file. */

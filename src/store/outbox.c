@@ -33,6 +33,27 @@ void store_remove_letter(Store *store, int64_t key) {
 	store_submit(store, &task, arena, arena_copy(arena, &key, sizeof key), NULL, NULL);
 }
 
+static void run_statement(Database *database, Arena *arena, void *sql) {
+	database_run(database, sql, "");
+}
+
+static void submit_statement(Store *store, const char *sql) {
+	static const StoreTask task = { run_statement, .writes = true };
+
+	if (!store)
+		return;
+	Arena *arena = arena_new();
+	store_submit(store, &task, arena, arena_strdup(arena, sql), NULL, NULL);
+}
+
+void store_remove_all_letters(Store *store) {
+	submit_statement(store, "DELETE FROM outbox");
+}
+
+void store_remove_all_episodes(Store *store) {
+	submit_statement(store, "DELETE FROM episodes");
+}
+
 static void run_save_episode(Database *database, Arena *arena, void *data) {
 	const StoredEpisode *episode = data;
 

@@ -30,6 +30,8 @@ typedef struct StoredEpisodes {
 /* These copy what they are given, and do nothing without a store. */
 void store_add_letter(Store *store, const StoredLetter *letter);
 void store_remove_letter(Store *store, int64_t key);
+void store_remove_all_letters(Store *store);
+void store_remove_all_episodes(Store *store);
 /* A `state` of NULL removes it. */
 void store_save_episode(Store *store, const StoredEpisode *episode);
 

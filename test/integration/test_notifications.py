@@ -195,3 +195,32 @@ def test_a_restart_by_someone_else_is_announced_and_one_by_sermo_is_not(host):
     host.systemctl("restart", "db")
     wait_for_notice(host, "ops", f"restarted behind our back (pid {host.main_pid('db')}, was {ours})")
     assert len(notices(host, "ops")) == 1
+
+
+def test_messages_go_out_while_the_database_is_full_and_are_stored_once_it_has_room(host):
+    open_inboxes(host, "ops", "refusing")
+    add_units(host, db={})
+    host.run("mount", "-t", "tmpfs", "-o", "size=2M,mode=700", "tmpfs", "/var/lib/sermo")
+    supervise(host, db={**SICK, "notify": ["ops", "refusing"]})
+    host.sh("cat /dev/zero >/var/lib/sermo/ballast", status=1)
+    host.set_flag("refusing-refuses")
+    host.set_flag("sick")
+    wait_for_notice(host, "ops", "failed")
+    host.wait_for_event("cannot be written", event="error")
+
+    host.run("rm", "/var/lib/sermo/ballast")
+    host.wait_for_event("can be written again", event="recovered")
+    host.start_sermod()
+    host.clear_flag("refusing-refuses")
+    wait_for_notice(host, "refusing", "failed")
+    host.wait_for_cycles("clock")
+    assert gists(host, "ops") == ["failed"]
+
+
+def test_the_panic_mode_that_follows_a_lost_database_silences_nothing(host):
+    open_inboxes(host, "ops")
+    add_units(host, db={})
+    host.write("/var/lib/sermo/sermo.db", "This is no database. " * 100)
+    host.set_flag("sick")
+    supervise(host, db=SICK)
+    assert "Held back: panic mode is on" in wait_for_notice(host, "ops", "failed")["body"]

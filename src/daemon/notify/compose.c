@@ -82,6 +82,7 @@ static Strings list_obstacles(const Service *service, const Surroundings *surrou
 	for (const Hold *hold = holds; hold->name; hold++)
 		add_hold(&obstacles, hold, &now);
 	add_hold(&obstacles, &policy_hold, &now);
+	add_hold(&obstacles, &panic_hold, &now);
 	if (service->spec->dry_run)
 		strings_add(&obstacles, "dry_run is set, so actions are only reported");
 	return obstacles;

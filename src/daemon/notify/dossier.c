@@ -48,6 +48,12 @@ static void save(const Dossier *dossier, const Episode *episode, bool is_kept) {
 			   &(StoredEpisode){ service->record.name, episode->topic, state });
 }
 
+void dossier_save(const Dossier *dossier) {
+	LIST_FOR_EACH (Episode, episode, dossier->episodes)
+		if (episode->told.count > 0)
+			save(dossier, episode, true);
+}
+
 static void forget(Dossier *dossier, Episode *episode) {
 	if (episode->told.count > 0)
 		save(dossier, episode, false);
@@ -146,7 +152,10 @@ static void withhold(Dossier *dossier, const char *why) {
 
 /* If the look has failed, the message goes out. */
 static const char *why_withheld(const Dossier *dossier, const Surroundings *surroundings) {
-	if (dossier->service->manager->panic.on)
+	const Switch *panic = &dossier->service->manager->panic;
+
+	/* When sermod itself has turned it on, after losing its database, nobody knows of that. */
+	if (panic->on && panic->source != CHANGED_BY_DAEMON)
 		return "in panic mode";
 	if (surroundings->maintenance_until > clock_wall())
 		return "during a maintenance window";

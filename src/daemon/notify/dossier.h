@@ -34,6 +34,8 @@ void dossier_close(Dossier *dossier, Episode *episode, const char *ending, bool 
 /* Copies the draft. */
 void dossier_announce(Dossier *dossier, const Strings *notifiers, const Draft *draft);
 
+/* Stores the episodes that someone has been told of. */
+void dossier_save(const Dossier *dossier);
 /* Sends whatever is due, from the loop. */
 void dossier_wake(Dossier *dossier);
 

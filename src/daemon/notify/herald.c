@@ -18,6 +18,7 @@ struct Herald {
 	Manager *manager;
 	Outbox *outbox;
 	Pending *loading;
+	bool has_loaded;
 	usec_t load_deadline;
 };
 
@@ -264,28 +265,46 @@ void herald_note_event(Manager *manager, const Event *event) {
 	dossier->last_deed_at = event->time;
 }
 
+static void store_episodes(const Herald *herald) {
+	store_remove_all_episodes(herald->manager->site.store);
+	LIST_FOR_EACH (Service, service, herald->manager->services)
+		if (service->dossier)
+			dossier_save(service->dossier);
+}
+
 static void on_loaded(const char *failure, void *data, void *userdata) {
 	Herald *herald = userdata;
 	const StoredEpisodes *episodes = data;
 
 	herald->loading = NULL;
+	if (failure)
+		return;
+	herald->has_loaded = true;
 	FOR_EACH (stored, *episodes) {
 		Service *service = hashmap_get(&herald->manager->services_by_name, stored->service);
-		Dossier *dossier = service ? dossier_of(service) : NULL;
-		if (dossier && dossier_find(dossier, stored->topic))
+		if (!service || dossier_find(dossier_of(service), stored->topic))
 			continue;
 
-		Episode *episode =
-			dossier ? episode_decode(stored->topic, stored->state, clock_now(), clock_wall())
-				: NULL;
+		Episode *episode = episode_decode(stored->topic, stored->state, clock_now(), clock_wall());
 		if (episode)
-			list_append(&dossier->episodes, &episode->link);
-		else
-			store_save_episode(herald->manager->site.store,
-					   &(StoredEpisode){ stored->service, stored->topic });
+			list_append(&service->dossier->episodes, &episode->link);
 	}
+	store_episodes(herald);
 	LIST_FOR_EACH (Service, service, herald->manager->services)
 		herald_follow(service, true);
+}
+
+void herald_meet_store(Manager *manager) {
+	Herald *herald = manager->herald;
+
+	if (!herald || !manager->site.store)
+		return;
+	outbox_meet_store(herald->outbox);
+	pending_cancel(&herald->loading);
+	if (herald->has_loaded)
+		store_episodes(herald);
+	else
+		herald->loading = store_load_episodes(manager->site.store, on_loaded, herald);
 }
 
 Herald *herald_new(Manager *manager) {
@@ -294,9 +313,8 @@ Herald *herald_new(Manager *manager) {
 	*herald = (Herald){ .manager = manager,
 			    .outbox = outbox_new(manager),
 			    .load_deadline = clock_now() + LOAD_PATIENCE };
-	if (manager->site.store)
-		herald->loading = store_load_episodes(manager->site.store, on_loaded, herald);
 	manager->herald = herald;
+	herald_meet_store(manager);
 	return herald;
 }
 

@@ -11,6 +11,8 @@ Herald *herald_new(Manager *manager);
 void herald_free(Herald *herald);
 DEFINE_AUTO(Herald, herald_free)
 
+/* When the store works again, having missed writes. */
+void herald_meet_store(Manager *manager);
 /* After any change of the service, its removal included. */
 void herald_follow(Service *service, bool is_reconfigured);
 /* After a cycle that the rules have seen. */

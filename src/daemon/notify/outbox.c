@@ -42,6 +42,7 @@ struct Outbox {
 	Manager *manager;
 	List queues;
 	Pending *loading;
+	bool has_loaded;
 };
 
 static void letter_free(Letter *letter) {
@@ -108,7 +109,8 @@ static void on_delivered(const Delivery *delivery, void *userdata) {
 	queue->retry_delay = 0;
 	queue->has_overflowed = false;
 	if (delivery->end == DELIVERY_DONE)
-		event_log(manager, event, "sent %s to %s", queue->summary, queue->notifier);
+		event_log(manager, event, "sent %s to %s%s%s", queue->summary, queue->notifier,
+			  delivery->why ? "; " : "", delivery->why ?: "");
 	else
 		event_log(manager, event, "%s refused %s for good: %s; see 'sermoctl notifier test %s'",
 			  queue->notifier, queue->summary, delivery->why, queue->notifier);
@@ -243,32 +245,70 @@ void outbox_post(Outbox *outbox, const Strings *notifiers, const Notice *notice)
 	}
 }
 
+static void store_letters(const Queue *queue, const List *letters) {
+	LIST_FOR_EACH (Letter, letter, *letters)
+		store_add_letter(queue->outbox->manager->site.store,
+				 &(StoredLetter){ letter->key, queue->notifier, letter->text });
+}
+
+static void store_all(const Outbox *outbox) {
+	store_remove_all_letters(outbox->manager->site.store);
+	LIST_FOR_EACH (Queue, queue, outbox->queues) {
+		store_letters(queue, &queue->sending);
+		store_letters(queue, &queue->waiting);
+	}
+}
+
+static bool contains(const List *letters, int64_t key) {
+	LIST_FOR_EACH (Letter, letter, *letters)
+		if (letter->key == key)
+			return true;
+	return false;
+}
+
+static void restore(Outbox *outbox, const StoredLetter *stored) {
+	Queue *queue = queue_of(outbox, stored->notifier);
+	AUTO(arena_free) Arena *arena = arena_new();
+	Notice notice = {};
+
+	if (contains(&queue->waiting, stored->key) || contains(&queue->sending, stored->key))
+		return;
+	usec_t age =
+		letter_decode(arena, stored->notice, &notice) ? MAX(clock_wall() - notice.event.time, 0) : 0;
+	list_prepend(&queue->waiting, &letter_new(stored->key, stored->notice, clock_now() - age)->link);
+}
+
 static void on_loaded(const char *failure, void *data, void *userdata) {
 	Outbox *outbox = userdata;
 	const StoredLetters *letters = data;
 
 	outbox->loading = NULL;
-	for (size_t i = letters->count; i-- > 0;) {
-		const StoredLetter *stored = &letters->items[i];
-		AUTO(arena_free) Arena *arena = arena_new();
-		Notice notice = {};
-		usec_t age = letter_decode(arena, stored->notice, &notice)
-				     ? MAX(clock_wall() - notice.event.time, 0)
-				     : 0;
-
-		Letter *letter = letter_new(stored->key, stored->notice, clock_now() - age);
-		list_prepend(&queue_of(outbox, stored->notifier)->waiting, &letter->link);
-	}
+	if (failure)
+		return;
+	outbox->has_loaded = true;
+	bool has_posted = outbox->queues.count > 0;
+	for (size_t i = letters->count; i > 0; i--)
+		restore(outbox, &letters->items[i - 1]);
+	if (has_posted)
+		store_all(outbox);
 	LIST_FOR_EACH (Queue, queue, outbox->queues)
 		schedule_if_idle(queue);
+}
+
+void outbox_meet_store(Outbox *outbox) {
+	Store *store = outbox->manager->site.store;
+
+	pending_cancel(&outbox->loading);
+	if (outbox->has_loaded)
+		store_all(outbox);
+	else if (store)
+		outbox->loading = store_load_letters(store, on_loaded, outbox);
 }
 
 Outbox *outbox_new(Manager *manager) {
 	Outbox *outbox = NEW(Outbox);
 
 	outbox->manager = manager;
-	if (manager->site.store)
-		outbox->loading = store_load_letters(manager->site.store, on_loaded, outbox);
 	return outbox;
 }
 

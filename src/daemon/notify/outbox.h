@@ -13,6 +13,8 @@ typedef struct Outbox Outbox;
 
 Outbox *outbox_new(Manager *manager);
 void outbox_free(Outbox *outbox);
+/* Loads what the store has, or, once that has worked, brings the store up to date. */
+void outbox_meet_store(Outbox *outbox);
 
 /* Copies the notice. It passes over a notifier that is not active. */
 void outbox_post(Outbox *outbox, const Strings *notifiers, const Notice *notice);
