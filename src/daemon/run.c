@@ -68,8 +68,6 @@ static bool serves_the_system(const LoadOptions *options, const Generation *gene
 static int supervise(const LoadOptions *options, Generation **first) {
 	AUTO(sd_event_unref) sd_event *event = NULL;
 	AUTO(manager_free) Manager *manager = NULL;
-	AUTO(lock_watch_free) LockWatch *lock_watch = NULL;
-	AUTO(bus_server_free) BusServer *server = NULL;
 	Error error;
 
 	int r = sd_event_default(&event);
@@ -83,7 +81,8 @@ static int supervise(const LoadOptions *options, Generation **first) {
 		 (*first)->services.count == 1 ? "" : "s");
 	manager = manager_new(options, *first);
 	generation_unref(MOVE(*first));
-	lock_watch = lock_watch_new(manager);
+	AUTO(lock_watch_free) __attribute__((unused)) LockWatch *lock_watch = lock_watch_new(manager);
+	AUTO(bus_server_free) BusServer *server = NULL;
 	/* No worker exists before the loop runs. */
 	if (manager->site.backend && manager->generation->settings.engine.reap_own_strays)
 		reap_own_strays(manager, manager->site.backend->type);

@@ -42,7 +42,7 @@ static char *first_failure(sd_bus_message *reply) {
 		int ok = true;
 		int optional = false;
 
-		while (r >= 0 && (r = sd_bus_message_enter_container(reply, 'e', "sv")) > 0) {
+		while (r >= 0 && sd_bus_message_enter_container(reply, 'e', "sv") > 0) {
 			const char *key = NULL;
 			sd_bus_message_read(reply, "s", &key);
 			if (streq(key, "check") || streq(key, "message"))

@@ -171,6 +171,13 @@ static void name_invocation(const Marks *marks, const Trail *trail, ProcessHandl
 		 (uint64_t)marks->started, hash_bytes(rest, sizeof rest, 0));
 }
 
+/* A supervisor clears the marks, and then its record, before it ends. That is no unmarked start. */
+static bool outlives_its_stop(const Marks *marks, const Trail *trail, const Reading *reading) {
+	ProcessHandle supervisor = reading->run.daemon.supervisor;
+
+	return !marks->started && supervisor.pid && handle_equals(supervisor, trail->stopped_supervisor);
+}
+
 static void judge(const Marks *marks, const Trail *trail, Reading *reading) {
 	UnitState *state = &reading->unit;
 
@@ -178,6 +185,8 @@ static void judge(const Marks *marks, const Trail *trail, Reading *reading) {
 		set_in_transition(state, !marks->stopping);
 	else if (reading->run.runner.pid)
 		set_in_transition(state, trail->act != ACT_STOP);
+	else if (outlives_its_stop(marks, trail, reading))
+		set_in_transition(state, false);
 	else if (marks->started || was_started_unmarked(trail, reading))
 		judge_started(trail, reading);
 	else

@@ -106,8 +106,10 @@ static void note_mark(Trail *trail, Directory directory, bool created) {
 		trail->run = (Run){};
 	}
 	/* Its lock may have been taken before we were listening, or on a file that was left behind. */
-	if (directory == DIRECTORY_STOPPING && created)
+	if (directory == DIRECTORY_STOPPING && created) {
 		note_command(trail);
+		trail->stopped_supervisor = trail->run.daemon.supervisor;
+	}
 	if (directory == DIRECTORY_STOPPING) {
 		trail->stopping_at = clock_now();
 		trail->run = (Run){ .daemon = trail->run.daemon };

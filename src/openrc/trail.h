@@ -45,6 +45,7 @@ typedef struct Trail {
 	usec_t touched_at; /* when someone else last had its LSB script open */
 	bool has_new_reader;
 	uint64_t n_unmarked_starts;
+	ProcessHandle stopped_supervisor; /* the one that the latest stop was meant for */
 	Script script;
 	Run run;
 	unsigned n_own_readers; /* of the script, jobs aside */

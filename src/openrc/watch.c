@@ -106,6 +106,9 @@ static UnitNews take_news(Watch *watch, const Reading *reading) {
 
 	if (!state->answered || state->has_job || state->in_transition)
 		return NEWS_NONE;
+	/* Whatever it looks like for a moment, a stop has not failed while its command runs. */
+	if (!unit_is_down(state) && watch->trail->act == ACT_STOP && watch->trail->locked_at > 0)
+		return NEWS_NONE;
 	/* The history of an LSB script cannot tell a crash from a stop, but its verdict can. */
 	bool is_lsb_crash = reading->script.is_lsb && reading->is_marked && state->status == UNIT_FAILED;
 	if (unit_is_down(state) && was_told_to_stop(watch, reading))

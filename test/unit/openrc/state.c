@@ -186,6 +186,15 @@ Test(state, a_supervised_service_runs_whatever_its_mark_says) {
 	expect_state("active 11");
 }
 
+Test(state, a_supervisor_that_is_clearing_up_after_a_stop_is_no_running_service) {
+	start_supervised();
+	expect_state("active 11");
+	trail.stopped_supervisor = trail.run.daemon.supervisor;
+	unmark("started");
+	cr_assert_eq(unlink(test_path("run/openrc/options/web/respawn_max")), 0);
+	expect_state("deactivating 11");
+}
+
 Test(state, an_lsb_script_is_judged_by_its_own_status) {
 	static const struct {
 		bool is_marked;
