@@ -149,8 +149,11 @@ static void prepare(Database *database, int64_t cache_size) {
 				  "it has schema version %" PRIi64 ", from a newer Sermo; this one knows %zu",
 				  version, COUNT(migrations));
 
-	/* FULL, because an operation's intent must survive a power cut. Vacuuming can be chosen only now. */
-	database_run_script(database, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
+	/* It can be chosen only now. */
+	if (is_new)
+		database_run_script(database, "PRAGMA auto_vacuum = INCREMENTAL");
+	/* FULL, because an operation's intent must survive a power cut. */
+	database_run_script(database, "PRAGMA journal_mode = WAL;"
 				      "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
 				      "PRAGMA journal_size_limit = 4194304; PRAGMA temp_store = MEMORY;");
 	database_set_cache_size(database, cache_size);
