@@ -260,6 +260,8 @@ static void on_finished(void *userdata) {
 	/* Also those that were turned away just before the trouble ended. */
 	if (!store->trouble && store->backlog.requests.count > 0)
 		write_backlog(store);
+	if (store->n_unanswered == 0)
+		timer_stop(store->watchdog);
 }
 
 static void run_task(Database *database, Request *request) {

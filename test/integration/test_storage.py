@@ -107,19 +107,22 @@ def test_a_stalled_disk_is_told_once_and_holds_nobody_up(host):
     assert "the disk does not answer" in complaints(host)[0]
     host.run("kill", "-CONT", file_system)
     wait_for_recovery(host, 1)
+    host.sermoctl("lock", "acquire", "app", "--reason", "backup", "--ttl", "1h")
     host.sermoctl("panic", "on")
 
     host.run("kill", "-STOP", file_system)
-    host.sermoctl("restart", "app", "--timeout", "20s")
-    host.sermoctl("stop", "app", "--timeout", "4s")
-    assert "does not answer" in host.sermoctl("events", status=2).stderr
+    # The reply waits for its event to be stored, so by the time that it comes the stall is known.
+    host.sermoctl("restart", "app", "--timeout", "20s", status=75)
+    assert "the disk does not answer" in host.sermoctl("events", status=2).stderr
+    host.sermoctl("lock", "release", "app")
+    host.sermoctl("stop", "app", "--timeout", "4500ms")
     host.sermoctl("status", "app")
     host.run("kill", "-CONT", file_system)
     wait_for_recovery(host, 2)
 
     host.start_sermod()
     assert len(complaints(host)) == 2
-    assert stored(host, "app") == ["stop", "restart"]
+    assert stored(host, "app") == ["stop", "unlock", "restart", "lock"]
     assert host.service("app")["MonitorSource"] == "cli-manual-stop"
 
 
