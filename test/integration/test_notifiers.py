@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import json
 import re
 
 import pytest
@@ -91,7 +92,7 @@ def start_exim(host):
         " chmod 644 key.pem; install -m 600 cert.pem /root/ca.pem"
     )
     host.write("/etc/exim4/exim4.conf", EXIM)
-    host.systemctl("restart", "exim4")
+    host.spawn("exim4", "-bdf")
     wait_until(lambda: host.run("ss", "-Hltn", "sport = 2526").stdout, "Exim to listen")
 
 
@@ -151,7 +152,8 @@ def test_mail_reaches_a_real_server_and_a_password_goes_only_over_tls(host):
     trust = {"ca_file": "/root/ca.pem"}
     subject = "Größe 😀 " * 12 + "=?UTF-8?Q?x?="
     body = "é" * 100 + "\n.\n.. \n= end"
-    host.write("/etc/sermo/templates/odd.yml", {"subject": subject, "body": body})
+    template = json.dumps({"subject": subject, "body": body}, ensure_ascii=False)
+    host.write("/etc/sermo/templates/odd.yml", template)
     # Exim notes S for TLS and A for authentication.
     protocols = {
         "esmtp": mailer("smtp://127.0.0.1:2526", template="odd"),
@@ -167,7 +169,8 @@ def test_mail_reaches_a_real_server_and_a_password_goes_only_over_tls(host):
         "misnamed": mailer("smtps://localhost", **trust),
         "wrong": mailer("smtp://me:wrong@127.0.0.1", **trust),
     }
-    host.configure({"notifiers": protocols | others})
+    secure_hook = {"https": {"type": "webhook", "webhook": "https://127.0.0.1:8099/webhook"}}
+    host.configure({"notifiers": protocols | others | secure_hook})
     host.start_sermod()
 
     mails = {}
@@ -186,4 +189,11 @@ def test_mail_reaches_a_real_server_and_a_password_goes_only_over_tls(host):
     assert "is untrusted" in refusal(host, "untrusted")
     assert "for another name" in refusal(host, "misnamed")
     assert "refused the user name or password" in refusal(host, "wrong")
+
+    # HTTPS is tried here because this host has a certificate.
+    start_fixture(host, "providers.py", SCRATCH, "/etc/exim4/cert.pem", "/etc/exim4/key.pem")
+    host.wait_for_flag("listening")
+    assert "is untrusted" in refusal(host, "https")
+    host.sh("cat /root/ca.pem >>/etc/ssl/certs/ca-certificates.crt")
+    host.sermoctl("notifier", "test", "https")
     assert SECRET not in host.init.whole_log()

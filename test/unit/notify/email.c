@@ -52,8 +52,8 @@ Test(email, only_a_permanent_reply_is_final) {
 	} rows[] = { { "450 try later\r\n", DELIVERY_RETRY }, { "550 no such user\r\n", DELIVERY_REFUSED } };
 
 	for (size_t i = 0; i < COUNT(rows); i++) {
-		const char *replies[] = { UNASKED "220 h\r\n", "250 h\r\n", "250 ok\r\n", rows[i].reply,
-					  NULL };
+		const char *greeting = UNASKED "220 h\r\n";
+		const char *replies[] = { greeting, "250 h\r\n", "250 ok\r\n", rows[i].reply, NULL };
 		int port = server_port(server_start(SERVER_DIALOGUE, replies));
 		const char *definition =
 			FORMAT("{type: email, dsn: 'smtp://127.0.0.1:%d', from: a@b, to: c@d}", port);
