@@ -33,7 +33,7 @@ def test_only_what_was_observed_counts_and_it_outlasts_the_daemon(host):
         "extra": shell_check("false", optional=True),
         "queue": shell_check("echo 42.5 jobs", unit="jobs", reports="value"),
     }
-    host.add_app(checks=checks)
+    host.add_app(checks=checks, monitor="previous")
     host.add_app("serviced", maintenance=[{"from": "00:00", "to": "00:00"}])
     host.add_app("blind", checks={"lost": {"type": "command", "command": ["/no/such/program"]}})
     host.start_sermod()
