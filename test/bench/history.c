@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "store/database.h"
 #include "store/ledger.h"
@@ -56,11 +57,11 @@ static void flush(Bench *bench) {
 
 static void tidy(Bench *bench) {
 	for (bool more = true; more;) {
-		usec_t began = clock_now();
+		clock_t began = clock();
 		database_run(&bench->database, "BEGIN", "");
 		more = database_tidy_history(&bench->database, &bench->retention, &(Compaction){});
 		commit(bench);
-		bench->longest_step = MAX(bench->longest_step, clock_now() - began);
+		bench->longest_step = MAX(bench->longest_step, (clock() - began) * SECOND / CLOCKS_PER_SEC);
 	}
 }
 
@@ -200,7 +201,7 @@ int main(int argc, char *argv[]) {
 		fflush(stdout);
 		bench.missed |= size >= SIZE_LIMIT_MB || (year > 1 && size > before * GROWTH_LIMIT);
 	}
-	printf("longest step of a roll-up: %.1f ms\n", (double)bench.longest_step / MSEC);
+	printf("longest step of a roll-up: %.1f ms of CPU\n", (double)bench.longest_step / MSEC);
 	time_queries(&bench);
 
 	ledger_free(bench.ledger);
