@@ -45,13 +45,12 @@ static void add_service_fields(Strings *fields, const Service *service) {
 
 /* Whole by itself, since syslog keeps no fields. */
 static char *journal_text(const Event *event) {
+	AUTO_FREE char *headline = event_headline(event);
 	Buffer text = {};
 
 	if (event->service)
 		buffer_printf(&text, "%s: ", event->service);
-	if (event->action && event->status)
-		buffer_printf(&text, "%s %s: ", event->action, event->status);
-	buffer_puts(&text, event->message);
+	buffer_puts(&text, headline);
 	if (event->output)
 		buffer_printf(&text, "\n%s", event->output);
 	while (text.size > 0 && text.data[text.size - 1] == '\n')

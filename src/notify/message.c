@@ -162,6 +162,12 @@ static Notice summarize(Arena *arena, const Draft *draft) {
 	FOR_EACH (notice, *notices)
 		n_failures += notice->is_failure;
 
+	/* Of one service, the latest says how things stand. */
+	if (draft->names.count == 1) {
+		summary.subject =
+			arena_format(arena, "%s (after %zu more)", last->subject, notices->count - 1);
+		return summary;
+	}
 	buffer_printf(&plain.text, "[sermo] %s%s", host ?: "", host ? " " : "");
 	put_names(&plain, &draft->names, SUBJECT_MAX * 3 / 4);
 	buffer_printf(&plain.text, ": %zu notices", notices->count);
@@ -195,7 +201,9 @@ static void lay_out_single(Draft *draft) {
 }
 
 static void put_headline(Draft *draft, const Notice *notice) {
-	AUTO_FREE char *line = text_sanitize(notice->event.message, TEXT_LINE, draft->detail);
+	AUTO_FREE char *whole = event_headline(&notice->event);
+	AUTO_FREE char *line = text_sanitize(whole, TEXT_LINE, draft->detail);
+
 	put_value(line, draft);
 }
 

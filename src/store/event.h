@@ -40,6 +40,9 @@ typedef struct Event {
 	uid_t caller_uid;
 } Event;
 
+/* Its message, after the action and the status if it has them: "restart ok: …". */
+char *event_headline(const Event *event);
+
 typedef struct Events {
 	Event *items;
 	size_t count;

@@ -7,6 +7,12 @@ const char *const event_kind_names[] = {
 	"reload", "cascade",    "kill",  "notify", "notify-failed", "notify-suppressed", NULL,
 };
 
+char *event_headline(const Event *event) {
+	if (event->action && event->status)
+		return xformat("%s %s: %s", event->action, event->status, event->message);
+	return xstrdup(event->message);
+}
+
 Event event_copy(Arena *arena, const Event *event) {
 	Event copy = *event;
 	const char **strings[] = {

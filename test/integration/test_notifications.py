@@ -200,7 +200,7 @@ def test_a_restart_by_someone_else_is_announced_and_one_by_sermo_is_not(host):
 def test_messages_go_out_while_the_database_is_full_and_are_stored_once_it_has_room(host):
     open_inboxes(host, "ops", "refusing")
     add_units(host, db={})
-    host.run("mount", "-t", "tmpfs", "-o", "size=2M,mode=700", "tmpfs", "/var/lib/sermo")
+    host.run("mount", "-t", "tmpfs", "-o", "size=32M,mode=700", "tmpfs", "/var/lib/sermo")
     supervise(host, db={**SICK, "notify": ["ops", "refusing"]})
     host.sh("cat /dev/zero >/var/lib/sermo/ballast", status=1)
     host.set_flag("refusing-refuses")

@@ -122,7 +122,9 @@ static void add_trouble(Buffer *body, const Service *service, const Surroundings
 	AUTO(strings_clear) Strings obstacles = list_obstacles(service, surroundings);
 
 	add_line(body, "State", "%s", service_state_names[service->published.state]);
-	add_lines(body, "Why", &reasons);
+	for (size_t i = 0; i < MIN(reasons.count, LINES_PER_LABEL_MAX); i++)
+		if (!strstr(draft->event.message, reasons.items[i]))
+			add_line(body, "Why", "%s", reasons.items[i]);
 	add_last_deed(body, draft);
 	if (service->task)
 		add_line(body, "Sermo", "a %s is under way", action_names[service->action]);
@@ -133,6 +135,7 @@ static void add_trouble(Buffer *body, const Service *service, const Surroundings
 		add_lines(body, "Held back", &obstacles);
 }
 
+/* `headline` is given if the subject does not have all of it. */
 static const char *compose_body(Arena *arena, const Service *service, const Surroundings *surroundings,
 				const Draft *draft, const char *headline) {
 	AUTO(buffer_clear) Buffer body = {};
@@ -141,8 +144,8 @@ static const char *compose_body(Arena *arena, const Service *service, const Surr
 
 	add_line(&body, "Service", "%s (%s) on %s", service->record.name, service->unit_name ?: "no unit",
 		 host_name(arena));
-	/* The subject may have been cut. */
-	add_line(&body, "What", "%s", headline);
+	if (headline)
+		add_line(&body, "What", "%s", headline);
 	add_times(&body, draft);
 	if (is_troubled)
 		add_trouble(&body, service, surroundings, draft);
@@ -179,10 +182,7 @@ static Pairs list_fields(Arena *arena, const Service *service, const Event *even
 Notice compose(Arena *arena, const Service *service, const Surroundings *surroundings, const Draft *draft) {
 	const Event *event = &draft->event;
 	bool is_dry_run = event->kind == EVENT_DRY_RUN || (service->spec && service->spec->dry_run);
-	const char *headline =
-		event->action && event->status
-			? arena_format(arena, "%s %s: %s", event->action, event->status, event->message)
-			: event->message;
+	AUTO_FREE char *headline = event_headline(event);
 	AUTO_FREE char *raw = xformat("[sermo] %s %s: %s%s", host_name(arena), service->record.name,
 				      is_dry_run ? "[dry run] " : "", draft->subject ?: headline);
 	AUTO_FREE char *subject = text_sanitize(raw, TEXT_LINE, SUBJECT_MAX);
@@ -190,7 +190,8 @@ Notice compose(Arena *arena, const Service *service, const Surroundings *surroun
 	return (Notice){
 		.event = *event,
 		.subject = arena_strdup(arena, subject),
-		.body = compose_body(arena, service, surroundings, draft, headline),
+		.body = compose_body(arena, service, surroundings, draft,
+				     ends_with(subject, headline) ? NULL : headline),
 		.fields = list_fields(arena, service, event),
 		.is_failure = draft->is_failure,
 	};

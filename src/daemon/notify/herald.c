@@ -259,9 +259,7 @@ void herald_note_event(Manager *manager, const Event *event) {
 				 &draft);
 	if (event->kind == EVENT_ALERT || event->kind == EVENT_CASCADE)
 		return;
-	replace_string(&dossier->last_deed,
-		       event->status ? xformat("%s %s: %s", event->action, event->status, event->message)
-				     : xstrdup(event->message));
+	replace_string(&dossier->last_deed, event_headline(event));
 	dossier->last_deed_at = event->time;
 }
 

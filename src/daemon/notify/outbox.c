@@ -150,12 +150,13 @@ static Notices take_batch(Queue *queue, Arena *arena) {
 
 static void summarise_batch(Queue *queue, const Notices *notices) {
 	const char *service = notices->items[0].event.service;
+	AUTO_FREE char *headline = event_headline(&notices->items[0].event);
 
 	FOR_EACH (notice, *notices)
 		if (!streq(notice->event.service, service))
 			service = NULL;
 	replace_string(&queue->service, xstrdup(service));
-	replace_string(&queue->summary, notices->count == 1 ? xformat("'%s'", notices->items[0].event.message)
+	replace_string(&queue->summary, notices->count == 1 ? xformat("'%s'", headline)
 							    : xformat("%zu messages as one", notices->count));
 }
 

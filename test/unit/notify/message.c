@@ -12,6 +12,16 @@ static Message compose(Notices notices, const char *subject, const char *body, F
 	return (Message){ FORMAT("%s", message.subject), FORMAT("%s", message.body), message.is_failure };
 }
 
+Test(message, several_notices_of_one_service_have_the_subject_of_the_latest) {
+	Notices notices = make_notices(3, "x");
+
+	FOR_EACH (notice, notices)
+		notice->event.service = "db";
+	notices.items[2].subject = "[sermo] box db: recovered";
+	cr_expect_str_eq(compose(notices, "", "", (Form){ 1000 }).subject,
+			 "[sermo] box db: recovered (after 2 more)");
+}
+
 Test(message, several_notices_keep_their_times_and_bodies) {
 	Notices notices = make_notices(2, "x");
 
