@@ -68,12 +68,13 @@ subdir('completion')
 subdir('man')
 
 # install_data() would overwrite the administrator's file, so it only provides the copy to compare with.
+install_config = find_program('tools/lib/install-config')
 default_config = files('examples/sermo.yml')
 install_data(default_config, install_dir: datadir / 'sermo', install_tag: 'config')
-meson.add_install_script('tools/lib/install-config', default_config, configdir, 'services', install_tag: 'config')
+meson.add_install_script(install_config, default_config, configdir, 'services', install_tag: 'config')
 default_template = files('examples/templates/default.yml')
 install_data(default_template, install_dir: datadir / 'sermo/templates', install_tag: 'config')
-meson.add_install_script('tools/lib/install-config', default_template, configdir / 'templates', install_tag: 'config')
+meson.add_install_script(install_config, default_template, configdir / 'templates', install_tag: 'config')
 install_data('tools/lib/await-operations', install_dir: libexecdir, install_tag: 'runtime')
 if host_reads_prefix or reaches_out
   meson.add_install_script('tools/lib/activate', install_tag: 'systemd')

@@ -91,9 +91,13 @@ static char *shown_body(const Draft *draft, const Notice *notice) {
 
 	if (!draft->form->is_public || is_empty(notice->event.output))
 		return xstrdup(body);
+
 	/* The output is what ends it, and a line that ends in a colon announces the output. */
-	const char *output = strstr(body, notice->event.output) ?: body;
-	char *kept = xstrndup(body, output - body);
+	AUTO_FREE char *copy = xstrdup(notice->event.output);
+	const char *output = text_trim(copy);
+	char *kept = xstrdup(body);
+	text_trim(kept);
+	kept[ends_with(kept, output) ? strlen(kept) - strlen(output) : 0] = '\0';
 	if (ends_with(text_trim(kept), ":"))
 		*(strrchr(kept, '\n') ?: kept) = '\0';
 	return kept;
@@ -192,9 +196,10 @@ static void lay_out_subject(Draft *draft) {
 /* The outbox may have held it for hours, so it says when it happened. A template's body is its own. */
 static void lay_out_single(Draft *draft) {
 	const Notice *notice = &draft->notices->items[0];
+	Formatted time = format_timestamp(notice->event.time);
 
-	if (draft->template->body.count == 0) {
-		put(draft, format_timestamp(notice->event.time).text);
+	if (draft->template->body.count == 0 && !strstr(notice->body ?: "", time.text)) {
+		put(draft, time.text);
 		put(draft, "\n");
 	}
 	put_part(draft, &draft->template->body, notice, false);

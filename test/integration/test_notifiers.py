@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from harness import CHECKOUT, SCRATCH
+from harness import CHECKOUT, SCRATCH, shell_check
 from waiting import wait_until
 
 pytestmark = pytest.mark.systemd_only
@@ -28,6 +28,12 @@ HOOKS = {
         "parse_mode": "MarkdownV2",
     },
 }
+
+# What a service might print to be taken for more than text.
+HOSTILE = (
+    "\r\nBcc: eve@localhost\r\n.\r\n\033[2J\033]0;x\a\x9b @everyone <!channel> <at>Al</at> ``` *b* _i_"
+    " [a](http://x.test) {{DATE(0)}} \\ the-end"
+)
 
 # Port 2526 offers AUTH without TLS, so a client that is willing would give its password away.
 EXIM = f"""
@@ -75,7 +81,7 @@ def log_in(host, user, flag, *stopped):
 
 def wait_for_text(host, flag, part):
     def text():
-        return host.flag(flag).read_bytes().decode() if host.flag(flag).exists() else ""
+        return host.flag(flag).read_bytes().decode(errors="replace") if host.flag(flag).exists() else ""
 
     wait_until(lambda: part in text(), f"'{part}' to reach {flag}")
     return text()
@@ -83,6 +89,17 @@ def wait_for_text(host, flag, part):
 
 def refusal(host, notifier):
     return host.sermoctl("notifier", "test", notifier, status=2).stderr
+
+
+def add_hostile_service(host, notifiers):
+    host.write(f"{SCRATCH}/hostile", HOSTILE)
+    host.add_app(checks={"loud": shell_check(f"cat {SCRATCH}/hostile; exit 1")}, notify=notifiers)
+    host.sermoctl("daemon", "reload")
+
+
+def assert_is_inert(text):
+    assert "the-end" in text
+    assert not re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)", text)
 
 
 def start_exim(host):
@@ -107,7 +124,7 @@ def mailer(dsn, **keys):
     return {"type": "email", "dsn": dsn, "from": "Zoë <sermo@localhost>", "to": "ops@localhost", **keys}
 
 
-def test_a_test_message_reaches_each_provider_or_says_why_not(host):
+def test_each_provider_accepts_a_test_message_and_hostile_output(host):
     start_fixture(host, "providers.py", SCRATCH)
     host.wait_for_flag("listening")
     others = {"lost": {"type": "slack", "webhook": f"{STAND_IN}/lost/{SECRET}"}, "off": {"enabled": False}}
@@ -126,6 +143,10 @@ def test_a_test_message_reaches_each_provider_or_says_why_not(host):
     assert "it is disabled" in refusal(host, "off")
     assert "there are a, discord, " in refusal(host, "absent")
     host.sermoctl("notifier", "test", "slack", user="nobody", status=77)
+
+    add_hostile_service(host, list(HOOKS))
+    for name in HOOKS:
+        assert_is_inert(wait_for_text(host, name, "the-end"))
     assert SECRET not in host.init.whole_log()
 
 
@@ -143,6 +164,10 @@ def test_terminals_get_their_message_though_one_is_stopped(host):
 
     assert wait_for_text(host, "ann", "notifier wall.\r\n").count("TEST") == 2
     assert wait_for_text(host, "bob", "notifier wall.\r\n").count("TEST") == 1
+
+    add_hostile_service(host, ["ann", "tty"])
+    assert_is_inert(wait_for_text(host, "ann", "the-end"))
+    assert "Output" not in wait_for_text(host, "bob", "sermoctl explain app\r\n")
 
 
 @pytest.mark.host_packages("exim4-daemon-light", "openssl")
@@ -196,4 +221,9 @@ def test_mail_reaches_a_real_server_and_a_password_goes_only_over_tls(host):
     assert "is untrusted" in refusal(host, "https")
     host.sh("cat /root/ca.pem >>/etc/ssl/certs/ca-certificates.crt")
     host.sermoctl("notifier", "test", "https")
+
+    add_hostile_service(host, ["esmtpsa"])
+    mail = take_mail(host)
+    assert mail.keys() == mails["esmtpsa"].keys()
+    assert_is_inert(mail["Subject"] + mail.get_content())
     assert SECRET not in host.init.whole_log()

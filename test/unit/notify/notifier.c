@@ -82,7 +82,7 @@ static const char *terminal_text(const char *definition, Notices notices) {
 }
 
 Test(notifier, only_named_users_see_output_on_their_terminals) {
-	Notices notices = make_notices(1, "the-output");
+	Notices notices = make_notices(1, "the-output\n");
 
 	notices.items[0].subject = "down";
 	expect_contains(terminal_text("{type: tty, users: root}", notices), "Output:\r\nthe-output\r\n");
