@@ -86,7 +86,7 @@
     </method>
     <!--
       Compact:
-      @options: With the key before (t), the history and events from before that time are deleted too.
+      @options: With the key before (t), earlier events and whole days (UTC) of history are deleted too.
       @result: The keys below.
 
       Rolls the history up, deletes what has expired, and shrinks the database. Needs org.sermo.administer.

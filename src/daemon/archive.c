@@ -7,6 +7,7 @@
 #include "base/quantity.h"
 #include "base/text.h"
 #include "daemon/event-log.h"
+#include "daemon/history.h"
 #include "store/line-file.h"
 #include "store/tidy.h"
 
@@ -182,9 +183,9 @@ static char *describe(const Chore *chore, const char *failure) {
 
 	buffer_printf(&text, "deleted %" PRIi64 " event%s", cleanup->n_events,
 		      cleanup->n_events == 1 ? "" : "s");
-	if (cleanup->n_pruned > 0)
-		buffer_printf(&text, " and %" PRIi64 " row%s of history", cleanup->n_pruned,
-			      cleanup->n_pruned == 1 ? "" : "s");
+	if (cleanup->history.pruned > 0)
+		buffer_printf(&text, " and %" PRIi64 " row%s of history", cleanup->history.pruned,
+			      cleanup->history.pruned == 1 ? "" : "s");
 	if (chore->before > 0 && chore->before < INT64_MAX)
 		buffer_printf(&text, " from before %s", format_timestamp(chore->before).text);
 	if (failure)
@@ -237,11 +238,31 @@ static void on_events_expired(const char *failure, int64_t count, void *userdata
 		chore->work = store_vacuum(chore->archive->manager->site.store, on_vacuumed, chore);
 }
 
+static void on_history_compacted(const char *failure, const Compaction *result, void *userdata) {
+	Chore *chore = userdata;
+	const Pruning pruning = expired_events(chore->archive, chore->before);
+
+	chore->cleanup.history = *result;
+	if (failure)
+		finish(chore, failure);
+	else
+		chore->work = store_prune_events(chore->archive->manager->site.store, &pruning,
+						 on_events_expired, chore);
+}
+
 Pending *archive_compact(Archive *archive, usec_t before, const Caller *caller, CleanupFn done,
 			 void *userdata) {
 	Chore *chore = chore_new(archive, "compact", before, caller, done, userdata);
-	const Pruning pruning = expired_events(archive, before);
 
-	chore->work = store_prune_events(archive->manager->site.store, &pruning, on_events_expired, chore);
+	chore->work = history_compact(archive->manager->history, before, on_history_compacted, chore);
 	return &chore->pending;
+}
+
+void archive_stop(Archive *archive) {
+	if (!archive)
+		return;
+	LIST_FOR_EACH (Chore, chore, archive->chores) {
+		pending_cancel(&chore->work);
+		finish(chore, "sermod is shutting down");
+	}
 }

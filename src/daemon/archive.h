@@ -3,6 +3,7 @@
 /* What becomes of events after they have happened: the file `engine.events`, expiry, and deletion by hand. */
 
 #include "daemon/manager.h"
+#include "store/history.h"
 
 typedef struct Archive Archive;
 
@@ -11,15 +12,15 @@ Archive *archive_new(const Generation *generation);
 void archive_attach(Archive *archive, Manager *manager);
 void archive_free(Archive *archive);
 
-/* These two do nothing without an archive. */
+/* These three do nothing without an archive. */
 void archive_configure(Archive *archive, const Generation *generation);
 void archive_add(Archive *archive, const Event *event);
+/* Ends every clearing and compaction, as a failure. */
+void archive_stop(Archive *archive);
 
 typedef struct Cleanup {
 	int64_t n_events;
-	int64_t n_rolled; /* these three count rows of history */
-	int64_t n_pruned;
-	int64_t n_left;
+	Compaction history;
 	int64_t bytes_freed;
 } Cleanup;
 

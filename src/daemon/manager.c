@@ -156,6 +156,7 @@ void manager_stop(Manager *manager) {
 	LIST_FOR_EACH (Service, service, manager->services)
 		cycle_stop(service);
 	tasks_cancel(manager);
+	archive_stop(manager->archive);
 	timer_set(manager->stop_deadline, clock_now() + STOP_TIMEOUT);
 }
 

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from harness import SCRATCH
 from waiting import wait_until
 
@@ -41,7 +42,8 @@ def test_events_are_filtered_paged_cleared_and_expire(host):
     assert host.sermoctl_json("events", "clear") == {"pruned": 5}
     assert actions(host) == ["clear-events"]
 
-    assert host.sermoctl_json("state", "compact")["events"] == 0
+    wait_until(lambda: host.sermoctl_json("state", "compact")["archives"] > 0, "samples to be rolled up")
+    assert "clear-events" in actions(host)
     compacted = host.sermoctl_json("state", "compact", "--before", "1ms")
     assert compacted.keys() == {"pruned", "before", "rolled", "archives", "events", "vacuum"}
     assert compacted["events"] >= 1

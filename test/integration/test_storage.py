@@ -1,11 +1,13 @@
 """The state database after a crash, on a full or stalled disk, and when its file is not what it should be."""
 
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
+
 from harness import flag_check, restart_rule
-from waiting import wait_until
+from waiting import PATIENCE, wait_until
 
 pytestmark = pytest.mark.systemd_only
 
@@ -35,15 +37,40 @@ def ask_database(host, sql):
         return database.execute(sql).fetchall()
 
 
-def test_what_was_acknowledged_outlasts_a_kill_and_a_reboot(host):
+def cycles_counted(host):
+    return host.call_service("app", "GetSla", "a{sv}", "0")[0]["windows"]["hour"]["total"]
+
+
+def cycles_of_the_ending_minute(host):
+    """Waits for the minute to end, and returns how many cycles had been counted by then, at least."""
+    counted = wait_until(lambda: cycles_counted(host), "a first cycle")
+    minute = time.time() // 60
+
+    def has_ended():
+        nonlocal counted
+        latest = cycles_counted(host)
+        if time.time() // 60 > minute:
+            return True
+        counted = latest
+        return False
+
+    wait_until(has_ended, "the next minute", timeout=60 + PATIENCE)
+    return counted
+
+
+@pytest.mark.slow
+@pytest.mark.one_build
+def test_what_was_acknowledged_and_all_but_a_minute_of_samples_outlast_a_kill_and_a_reboot(host):
     host.add_app()
     host.start_sermod()
-    host.expected_daemon_failures = 2
+    counted = cycles_of_the_ending_minute(host)
+    host.wait_for_cycles("app")
+
     for command in ["restart", "unmonitor"]:
-        pid = host.main_pid("sermod")
-        host.sh(f"sermoctl {command} app; kill -KILL {pid}")
+        host.sh(f"sermoctl {command} app; kill -KILL {host.main_pid('sermod')}")
         host.start_sermod()
         assert stored(host, "app")[0] == command
+        assert cycles_counted(host) >= counted
 
     host.sermoctl("panic", "on")
     host.reboot()
@@ -52,6 +79,7 @@ def test_what_was_acknowledged_outlasts_a_kill_and_a_reboot(host):
     assert stored(host, "--kind", "action") == ["panic-on", "unmonitor", "restart"]
     assert stored(host, "--kind", "error") == []
     assert host.manager()["Panic"]
+    assert cycles_counted(host) >= counted
 
 
 def test_a_full_disk_is_told_once_holds_rules_back_and_is_got_over(host):

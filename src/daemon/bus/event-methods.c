@@ -94,12 +94,17 @@ int method_get_events(sd_bus_message *message, void *server, sd_bus_error *error
 	return call_begin(server, message, NULL, access, get_events, error);
 }
 
+typedef struct CleanupOptions {
+	uint64_t before;
+} CleanupOptions;
+
 /* `before` keeps its value if the option is not given. */
 static int read_before(sd_bus_message *message, usec_t *before, sd_bus_error *error) {
-	static const Option options[] = { { "before", 't' }, {} };
+	static const Option options[] = { { "before", 't', offsetof(CleanupOptions, before) }, {} };
+	CleanupOptions given = { *before };
 
-	int r = options_read(message, options, before, error);
-	*before = (usec_t)MIN((uint64_t)*before, INT64_MAX);
+	int r = options_read(message, options, &given, error);
+	*before = (usec_t)MIN(given.before, INT64_MAX);
 	return r;
 }
 
@@ -151,9 +156,9 @@ static void on_compacted(const char *failure, const Cleanup *cleanup, void *user
 	}
 	Writer reply = call_writer(call);
 	write_open(&reply, 'a', "{sv}");
-	put_number(&reply, "pruned", 't', cleanup->n_pruned + cleanup->n_events);
-	put_number(&reply, "rolled", 't', cleanup->n_rolled);
-	put_number(&reply, "archives", 't', cleanup->n_left);
+	put_number(&reply, "pruned", 't', cleanup->history.pruned + cleanup->n_events);
+	put_number(&reply, "rolled", 't', cleanup->history.rolled);
+	put_number(&reply, "archives", 't', cleanup->history.archives);
 	put_number(&reply, "events", 't', cleanup->n_events);
 	put_number(&reply, "vacuum", 't', cleanup->bytes_freed);
 	write_close(&reply);

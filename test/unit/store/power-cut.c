@@ -2,6 +2,7 @@
 
 #include "disk.h"
 #include "fixture.h"
+#include "store/history.h"
 #include "store/tidy.h"
 
 #define N_OPERATIONS 12
@@ -20,6 +21,7 @@ static int examine(Database *database, int64_t acknowledged, Error *error) {
 	bool is_sound =
 		database_number(database, "SELECT integrity_check = 'ok' FROM pragma_integrity_check");
 	int64_t n_events = database_number(database, "SELECT count(*) FROM events WHERE service = 'web'");
+	int64_t n_minutes = database_number(database, "SELECT count(DISTINCT start) FROM samples");
 	int64_t n_charged =
 		found.services.count > 0 ? (int64_t)found.services.items[0].policy.actions.count : 0;
 
@@ -29,6 +31,9 @@ static int examine(Database *database, int64_t acknowledged, Error *error) {
 		return error_set(error, -ENOENT,
 				 "%d operations were acknowledged, and it has %d events and %d charges",
 				 (int)acknowledged, (int)n_events, (int)n_charged);
+	if (n_minutes < acknowledged)
+		return error_set(error, -ENOENT, "it has %d of %d minutes of samples", (int)n_minutes,
+				 (int)acknowledged);
 	return 0;
 }
 
@@ -45,6 +50,21 @@ static void cut_power(void) {
 	database_abandon(&database);
 	if (r < 0 && !*first_problem.message)
 		error_set(&first_problem, r, "after cut %u: %s", n_cuts, error.message);
+}
+
+static void write_minute(Database *database, Arena *arena, void *data) {
+	static const SeriesName series = { SERIES_SERVICE, "web" };
+	int64_t number = *(int64_t *)data;
+	Sample sample = { &series, number, 29000000 + number, { .up = 2, .total = 2 } };
+
+	database_write_history(database, &(Unwritten){ 1, number, { &sample, 1 } });
+}
+
+static void end_minute(int64_t number) {
+	static const StoreTask task = { write_minute, .writes = true };
+	Arena *arena = arena_new();
+
+	store_submit(store, &task, arena, arena_copy(arena, &number, sizeof number), NULL, NULL);
 }
 
 /* As the daemon does it: the intent, then the result, and the reply after a flush. */
@@ -66,13 +86,14 @@ static void on_vacuumed(const char *failure, int64_t bytes, void *userdata) {
 	on_done(failure, NULL);
 }
 
-Test(power_cut, loses_no_acknowledged_operation) {
+Test(power_cut, loses_no_acknowledged_operation_and_no_minute_of_samples_that_had_ended) {
 	remains = test_path("remains");
 	disk.before_change = cut_power;
 
 	/* Also while the file is created, checkpointed and closed. */
 	reopen();
 	for (int64_t number = 1; number <= N_OPERATIONS; number++) {
+		end_minute(number);
 		operate(number);
 		if (number == N_OPERATIONS / 3)
 			reopen();
