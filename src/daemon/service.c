@@ -273,8 +273,9 @@ static void recall_pause(Service *service, const ServiceRecord *stored) {
 	ServiceRecord *record = &service->record;
 	bool remembers = !service->spec || service->spec->monitor == MONITOR_PREVIOUS;
 
-	/* Someone has decided since. */
-	if (record->pause.source != CHANGED_BY_NOBODY && record->pause.source != CHANGED_BY_CONFIG)
+	/* Someone has decided since. A stop or a start in the meantime decides nothing about a pause by hand.
+	 */
+	if (record->pause.source == CHANGED_BY_CLI)
 		return;
 	record->stopped_by = record->stopped_by ?: stored->stopped_by;
 

@@ -87,6 +87,7 @@ def test_a_full_disk_is_told_once_holds_rules_back_and_is_got_over(host):
     fill = f"cat /dev/zero >{STATE}/filler || true"
     add_remediated_app(host)
     host.add_app("other", monitor="previous")
+    host.add_app("stopped")
     host.start_sermod()
 
     host.sh(fill)
@@ -105,6 +106,7 @@ def test_a_full_disk_is_told_once_holds_rules_back_and_is_got_over(host):
     host.run("rm", f"{STATE}/filler")
     wait_for_recovery(host, 1)
     host.wait_for_event(event="action", rule="heal")
+    host.sermoctl("stop", "stopped")
     host.sermoctl("panic", "on")
 
     # Full from the start, so that what the file holds is learnt late.
@@ -118,8 +120,9 @@ def test_a_full_disk_is_told_once_holds_rules_back_and_is_got_over(host):
     assert len(complaints(host)) == 2
     assert host.manager()["Panic"]
     assert not host.service("other")["Monitored"]
+    assert "stopped by hand" in host.sermoctl("explain", "stopped").stdout
     assert "cooldown of 1h" in host.sermoctl("explain", "app").stdout
-    assert stored(host, "--kind", "action") == ["panic-on", "restart", "unmonitor", "restart"]
+    assert stored(host, "app", "--kind", "action") == ["restart", "restart"]
     assert stored(host, "--kind", "error") == ["error", "error"]
 
 
