@@ -264,12 +264,16 @@
     </method>
     <!--
       GetSla:
-      @options: check (s) names one check, in place of the whole service.
-      @sla: service (s), check (s) if one was named, and windows (a{sv}).
+      @options: The key check names one check, in place of the whole service.
+      @sla: The keys service, check if one was named, and windows.
 
-      Availability over the windows hour, day, week, month (30 days) and year (365 days), each an a{sv}:
-      - up (t), total (t): The cycles that passed, and all that were observed.
-      - ratio (d): up divided by total; absent if total is 0.
+      Its availability.
+      - windows (a{sv}): Under hour, day, week, month (30 days) and year (365 days), a window each.
+
+      A window is a dictionary:
+      - total (t): The cycles that were observed.
+      - up (t): Those that passed.
+      - ratio? (d): Their quotient, unless total is 0.
       - down_buckets (t): Minutes with a failure.
       - coverage (d): The share of the time that was observed, from 0 to 1.
     -->
@@ -279,14 +283,16 @@
     </method>
     <!--
       GetSlaSeries:
-      @options: check (s), and since_usec (t): how far to go back, by default 24 hours.
-      @series: The keys below, with service (s) and check (s).
+      @options: The keys check and since_usec.
+      @series: The keys service, check, since, step_usec, series, and the coverage of the whole.
 
-      Availability over time, in buckets of 1 minute up to an hour, 5 minutes up to a day, 1 hour up to a
-      week, 6 hours up to 30 days, and else 1 day.
-      - since (t), step_usec (t): When the first bucket starts, and the length of each.
-      - coverage (d): Of the whole time.
-      - series (aa{sv}): The buckets that were observed, oldest first: start (t), and the keys of a window.
+      Its availability over time, in buckets of 1 minute up to an hour, 5 minutes up to a day, 1 hour up to
+      a week, 6 hours up to 30 days, and else 1 day.
+      - since_usec (t): How far to go back: 24 hours by default, and at most 3660 days.
+      - since (t): When the first bucket starts.
+      - step_usec (t): The length of a bucket.
+      - series (aa{sv}): The buckets that were observed, oldest first. Each is a window, with a start.
+      - start (t): When it begins.
     -->
     <method name="GetSlaSeries">
       <arg name="options" type="a{sv}" direction="in"/>
@@ -294,14 +300,20 @@
     </method>
     <!--
       GetMetricSeries:
-      @options: check (s), since_usec (t), and metric (s): by default latency.
-      @series: The keys below, with service, check, since and step_usec as from GetSlaSeries.
+      @options: The keys check, since_usec and metric.
+      @series: The keys service, check, since and step_usec as from GetSlaSeries, and those below.
 
-      Measurements over time. A service has latency (of its slowest check), cpu, memory, io_read, io_write
-      and fds. A check has latency and, if it has a unit, value.
-      - metric (s), unit (s): What was measured.
-      - summary (a{sv}): count (t) and, unless that is 0, avg (d), min (d) and max (d).
-      - points (aa{sv}): Oldest first: start (t), n (t), avg (d), min (d) and max (d).
+      Measurements over time.
+      - metric (s): Of a service: latency (of its slowest check; the default), cpu, memory, io_read,
+        io_write or fds. Of a check: latency or, if it has a unit, value.
+      - unit (s): Of the measurements.
+      - summary (a{sv}): The keys count, avg, min and max of the whole.
+      - points (aa{sv}): The keys start, n, avg, min and max of each bucket that has any, oldest first.
+      - count (t): How many measurements there are.
+      - n (t): The same in one bucket.
+      - avg? (d): Their average.
+      - min? (d): The lowest.
+      - max? (d): The highest.
     -->
     <method name="GetMetricSeries">
       <arg name="options" type="a{sv}" direction="in"/>
@@ -309,15 +321,27 @@
     </method>
     <!--
       GetSlaReport:
-      @options: from (t) and to (t), in microseconds since the epoch.
-      @report: The keys below, with service (s) and the keys of a window of GetSla.
+      @options: The keys from and to.
+      @report: The key service, those of a window, and those below.
 
-      Availability over any span, with its incidents.
-      - from (t), to (t): What was counted: the span in whole buckets, up to the present.
-      - incidents (aa{sv}): Oldest first: start (t), end (t), duration_usec (t), and where they apply
-        check (s), message (s) and ongoing (b).
-      - incidents_omitted (t): How many more there are, if over 1000.
-      - unobserved (a{sv}): maintenance_usec, paused_usec, down_usec (sermod or the host) and other_usec (t).
+      Its availability over any span, with the incidents. The reply widens the span to whole buckets, and
+      ends it no later than now.
+      - from (t): When the span begins.
+      - to (t): When it ends.
+      - incidents (aa{sv}): The first 1000, oldest first.
+      - incidents_omitted? (t): How many more there are.
+      - unobserved (a{sv}): The time that was not observed, by its cause.
+
+      An incident has a start, may have the check and the message that it began with, and:
+      - end (t): When it ended, or was last observed.
+      - duration_usec (t): The time between the two.
+      - ongoing? (b): It has not ended.
+
+      The causes:
+      - maintenance_usec (t): A maintenance window was open.
+      - paused_usec (t): The service was not monitored.
+      - down_usec (t): sermod or the host was down.
+      - other_usec (t): An operation ran, a required check was unavailable, or it was not configured.
     -->
     <method name="GetSlaReport">
       <arg name="options" type="a{sv}" direction="in"/>

@@ -3,6 +3,7 @@
 import time
 
 import pytest
+
 from harness import BUS_NAME, SERVICE, flag_check, service_path, shell_check, wait_until
 
 pytestmark = pytest.mark.systemd_only
@@ -60,18 +61,22 @@ def test_only_what_was_observed_counts_and_it_outlasts_the_daemon(host):
     host.sermoctl("unmonitor", "app")
     paused_at = microseconds()
     counted = hour(host)
-    assert 0 < counted["up"] < counted["total"] and counted["down_buckets"] in (1, 2)
+    assert 0 < counted["up"] < counted["total"]
+    assert counted["down_buckets"] in (1, 2)
     host.init.stop("sermod")
     host.start_sermod()
-    host.sermoctl("state", "compact")
+    assert host.sermoctl_json("state", "compact")["archives"] > 0
 
     whole = report()
     assert [whole[key] for key in ("up", "total")] == [counted["up"], counted["total"]]
     [incident] = whole["incidents"]
-    assert incident["check"] == "web" and "ongoing" not in incident
+    assert incident["check"] == "web"
+    assert "ongoing" not in incident
     assert failed_after < incident["start"] < incident["end"] < paused_at
     gaps = whole["unobserved"]
-    assert gaps["down_usec"] > 0 and gaps["paused_usec"] > 0 and gaps["maintenance_usec"] == 0
+    assert gaps["down_usec"] > 0
+    assert gaps["paused_usec"] > 0
+    assert gaps["maintenance_usec"] == 0
     assert gaps["down_usec"] + gaps["paused_usec"] >= whole["to"] - paused_at - 10_000
     assert 0 < whole["coverage"] * (whole["to"] - whole["from"]) < paused_at - began
     assert sum(point["total"] for point in ask(host, "app", "GetSlaSeries")["series"]) == counted["total"]
@@ -82,7 +87,8 @@ def test_only_what_was_observed_counts_and_it_outlasts_the_daemon(host):
 
     assert summary(check="queue", metric="value")["avg"] == 42.5
     assert summary()["max"] >= summary(check="web")["max"] > 0
-    assert summary(metric="memory")["min"] > 0 and summary(metric="fds")["min"] >= 3
+    assert summary(metric="memory")["min"] > 0
+    assert summary(metric="fds")["min"] >= 3
     for options, complaint in [
         (["check", "s", "wbe"], "no check called 'wbe'"),
         (["metric", "s", "heat"], "a service has latency, cpu"),

@@ -76,18 +76,18 @@ static void put_sla(Writer *writer, const Sla *sla) {
 	put_real(writer, "coverage", sla->coverage);
 }
 
-/* Each of these two is ended by close_entry(). */
-static void open_dictionary(Writer *writer, const char *key) {
+/* Each of these two is ended by put_nested_close(). */
+static void put_dictionary_open(Writer *writer, const char *key) {
 	put_open(writer, key, "a{sv}");
 	write_open(writer, 'a', "{sv}");
 }
 
-static void open_list(Writer *writer, const char *key) {
+static void put_list_open(Writer *writer, const char *key) {
 	put_open(writer, key, "aa{sv}");
 	write_open(writer, 'a', "a{sv}");
 }
 
-static void close_entry(Writer *writer) {
+static void put_nested_close(Writer *writer) {
 	write_close(writer);
 	put_close(writer);
 }
@@ -108,13 +108,13 @@ static void on_windows(const char *failure, const HistoryQuery *answer, void *us
 		write_open(&reply, 'a', "a{sv}");
 	FOR_EACH (sla, answer->sla) {
 		open_subject(&reply, sla->service, answer->series.check);
-		open_dictionary(&reply, "windows");
+		put_dictionary_open(&reply, "windows");
 		for (size_t i = 0; i < N_SLA_WINDOWS; i++) {
-			open_dictionary(&reply, sla_windows[i].name);
+			put_dictionary_open(&reply, sla_windows[i].name);
 			put_sla(&reply, &sla->windows[i]);
-			close_entry(&reply);
+			put_nested_close(&reply);
 		}
-		close_entry(&reply);
+		put_nested_close(&reply);
 		write_close(&reply);
 	}
 	if (!call->service)
@@ -155,7 +155,7 @@ static void on_sla_series(const char *failure, const HistoryQuery *answer, void 
 		return;
 	Writer reply = begin_series(call, answer);
 	put_real(&reply, "coverage", answer->whole.sla.coverage);
-	open_list(&reply, "series");
+	put_list_open(&reply, "series");
 	FOR_EACH (point, answer->points) {
 		if (point->tally.total == 0 && point->tally.observed == 0)
 			continue;
@@ -164,7 +164,7 @@ static void on_sla_series(const char *failure, const HistoryQuery *answer, void 
 		put_sla(&reply, &point->sla);
 		write_close(&reply);
 	}
-	close_entry(&reply);
+	put_nested_close(&reply);
 	write_close(&reply);
 	call_reply(call, &reply);
 }
@@ -206,10 +206,10 @@ static void on_metric_series(const char *failure, const HistoryQuery *answer, vo
 	Writer reply = begin_series(call, answer);
 	put_text(&reply, "metric", metric->name);
 	put_text(&reply, "unit", metric->unit ?: check ? check->unit : NULL);
-	open_dictionary(&reply, "summary");
+	put_dictionary_open(&reply, "summary");
 	put_measurements(&reply, "count", &answer->whole.tally);
-	close_entry(&reply);
-	open_list(&reply, "points");
+	put_nested_close(&reply);
+	put_list_open(&reply, "points");
 	FOR_EACH (point, answer->points) {
 		if (point->tally.n == 0)
 			continue;
@@ -218,7 +218,7 @@ static void on_metric_series(const char *failure, const HistoryQuery *answer, vo
 		put_measurements(&reply, "n", &point->tally);
 		write_close(&reply);
 	}
-	close_entry(&reply);
+	put_nested_close(&reply);
 	write_close(&reply);
 	call_reply(call, &reply);
 }
@@ -263,7 +263,7 @@ static void get_metric_series(Call *call) {
 }
 
 static void put_incidents(Writer *writer, const Spans *incidents) {
-	open_list(writer, "incidents");
+	put_list_open(writer, "incidents");
 	for (size_t i = 0; i < MIN(incidents->count, INCIDENTS_MAX); i++) {
 		const Span *incident = &incidents->items[i];
 		write_open(writer, 'a', "{sv}");
@@ -275,7 +275,7 @@ static void put_incidents(Writer *writer, const Spans *incidents) {
 		put_flag(writer, "ongoing", incident->ongoing);
 		write_close(writer);
 	}
-	close_entry(writer);
+	put_nested_close(writer);
 	if (incidents->count > INCIDENTS_MAX)
 		put_number(writer, "incidents_omitted", 't', (int64_t)incidents->count - INCIDENTS_MAX);
 }
@@ -291,12 +291,12 @@ static void on_report(const char *failure, const HistoryQuery *answer, void *use
 	put_number(&reply, "to", 't', answer->to);
 	put_sla(&reply, &answer->whole.sla);
 	put_incidents(&reply, &answer->incidents);
-	open_dictionary(&reply, "unobserved");
+	put_dictionary_open(&reply, "unobserved");
 	put_number(&reply, "maintenance_usec", 't', answer->unobserved.maintenance);
 	put_number(&reply, "paused_usec", 't', answer->unobserved.paused);
 	put_number(&reply, "down_usec", 't', answer->unobserved.down);
 	put_number(&reply, "other_usec", 't', answer->unobserved.other);
-	close_entry(&reply);
+	put_nested_close(&reply);
 	write_close(&reply);
 	call_reply(call, &reply);
 }
