@@ -118,6 +118,21 @@ Formatted format_duration(usec_t duration) {
 	return result;
 }
 
+Formatted format_percent(double share) {
+	Formatted result = { "<0.01%" };
+
+	if (share >= 1)
+		return (Formatted){ "100%" };
+	if (!(share > 0))
+		return (Formatted){ "0%" };
+
+	/* A share such as 0.57 is a hair less than that in binary. */
+	int hundredths = MIN((int)(share * 10000 + 1e-9), 9999);
+	if (hundredths > 0)
+		snprintf(result.text, sizeof result.text, "%d.%02d%%", hundredths / 100, hundredths % 100);
+	return result;
+}
+
 Formatted format_timestamp(usec_t wall) {
 	time_t seconds = (time_t)(wall / SECOND);
 	Formatted result = {};

@@ -17,6 +17,8 @@ int parse_size(const char *text, int64_t *ret, Error *error);
 
 /* The two largest units: "1h30m", "45s", "250ms". */
 Formatted format_duration(usec_t duration);
+/* "99.93%" for 0.99936. It rounds down, so "100%" means all; "0%" means none. */
+Formatted format_percent(double share);
 /* RFC 3339 in UTC, to the second. */
 Formatted format_timestamp(usec_t wall);
 int parse_timestamp(const char *text, usec_t *ret);

@@ -282,14 +282,18 @@ int client_open_if_running(Client *client, const Invocation *invocation) {
 	return connect_private_socket(client, runtime);
 }
 
-int client_open_service(Client *client, const Invocation *invocation) {
+int client_turn_to(Client *client, const char *name) {
 	AUTO_JSON json_t *reply = NULL;
 
+	int r = client_call(client, &(Call){ "GetService" }, &reply, "s", name);
+	if (r >= 0)
+		replace_string(&client->service_path, xstrdup(get_text_at(reply, 0)));
+	return r;
+}
+
+int client_open_service(Client *client, const Invocation *invocation) {
 	int r = client_open(client, invocation);
 	if (r >= 0)
-		r = client_call(client, &(Call){ "GetService" }, &reply, "s", invocation->operand);
-	if (r < 0)
-		return r;
-	client->service_path = xstrdup(get_text_at(reply, 0));
-	return client_refresh(client);
+		r = client_turn_to(client, invocation->operand);
+	return r < 0 ? r : client_refresh(client);
 }

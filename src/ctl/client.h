@@ -47,6 +47,8 @@ int client_open(Client *client, const Invocation *invocation);
 int client_open_if_running(Client *client, const Invocation *invocation);
 /* Like client_open(), and also finds the service that is the invocation's operand and fills `service`. */
 int client_open_service(Client *client, const Invocation *invocation);
+/* Has calls of SERVICE_INTERFACE go to this service from now on. It leaves `service` alone. */
+int client_turn_to(Client *client, const char *name);
 /* Reads `service` again, or `manager` if no service was opened. */
 int client_refresh(Client *client);
 

@@ -1,5 +1,7 @@
 #include "ctl/invocation.h"
 
+#include <time.h>
+
 #include "base/host-init.h"
 #include "base/quantity.h"
 #include "base/text.h"
@@ -92,6 +94,24 @@ static int parse_time(const char *text, void *target, Error *error) {
 	return 0;
 }
 
+static int parse_month(const char *text, void *target, Error *error) {
+	struct tm parts = {};
+	const char *rest = strptime(text, "%Y-%m", &parts);
+
+	if (!rest || *rest || strlen(text) != strlen("YYYY-MM"))
+		return error_set(error, -EINVAL, "expected a year and a month, such as 2024-05");
+
+	struct tm first = { .tm_year = parts.tm_year, .tm_mon = parts.tm_mon, .tm_mday = 1 };
+	struct tm next = { .tm_year = parts.tm_year, .tm_mon = parts.tm_mon + 1, .tm_mday = 1 };
+	const Period month = { timegm(&first) * SECOND, timegm(&next) * SECOND };
+	if (month.start > clock_wall())
+		return error_set(error, -EINVAL, "it is in the future");
+	if (month.start <= 0)
+		return error_set(error, -EINVAL, "it is too long ago");
+	*(Period *)target = month;
+	return 0;
+}
+
 #define INTO(member, parser) .offset = offsetof(Invocation, member), .parse = parse_##parser
 
 const Flag flags[] = {
@@ -122,6 +142,13 @@ const Flag flags[] = {
 	  .doc = "Leave the services under also_apply alone" },
 	{ "--apply", INTO(apply, switch), .bit = FLAG_APPLY,
 	  .doc = "Signal them, rather than only list them" },
+	{ "--month", .value = "YYYY-MM", INTO(month, month), .bit = FLAG_MONTH,
+	  .doc = "Report on that month, in UTC" },
+	{ "--from", .value = "TIME", INTO(from, time), .bit = FLAG_FROM,
+	  .doc = "Report from then on: 36h (ago), or 2024-05-01T12:00:00Z" },
+	{ "--to", .value = "TIME", INTO(to, time), .bit = FLAG_TO, .doc = "Where that report ends (now)" },
+	{ "--series", INTO(series, switch), .bit = FLAG_SERIES,
+	  .doc = "List the stored buckets, oldest first, of 24h or --since" },
 	{ "--since", .value = "TIME", INTO(since, time), .bit = FLAG_SINCE,
 	  .doc = "From then on: 36h (ago), or 2024-05-01T12:00:00Z" },
 	{ "--until", .value = "TIME", INTO(until, time), .bit = FLAG_UNTIL, .doc = "Only what is older" },
@@ -138,9 +165,8 @@ const Flag flags[] = {
 };
 
 static const char *const later_flags[] = {
-	"--confirm",  "--cost",   "--dir",           "--exclude", "--force", "--from",
-	"--generate", "--hash",   "--kill-blockers", "--lazy",    "--long",  "--month",
-	"--notify",   "--series", "--stdin",         "--to",      "--write", NULL,
+	"--confirm",       "--cost", "--dir",  "--exclude", "--force", "--generate", "--hash",
+	"--kill-blockers", "--lazy", "--long", "--notify",  "--stdin", "--write",    NULL,
 };
 
 /* What the first pass over argv finds, before the verb is known. */
@@ -311,9 +337,11 @@ int invocation_parse(char **argv, Invocation *invocation, Error *error) {
 	int r = check_remote(invocation, error);
 	if (r >= 0)
 		r = take_operands(invocation, &words, (size_t)used, error);
-	if (r < 0)
-		return r;
-	return check_flags(invocation->verb, words.flags, error);
+	if (r >= 0)
+		r = check_flags(invocation->verb, words.flags, error);
+	if (r >= 0 && invocation->verb->check)
+		r = invocation->verb->check(invocation, error);
+	return r;
 }
 
 bool invocation_is_under_openrc(const Invocation *invocation) {

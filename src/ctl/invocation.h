@@ -8,6 +8,12 @@
 
 typedef struct Verb Verb;
 
+/* On the wall clock. */
+typedef struct Period {
+	usec_t start;
+	usec_t end;
+} Period;
+
 /* Its texts point into argv. */
 typedef struct Invocation {
 	const Verb *verb;
@@ -39,6 +45,10 @@ typedef struct Invocation {
 	const char *kind;
 	bool ids;
 	bool follow;
+	Period month; /* zero if not given, as are the next two */
+	usec_t from;
+	usec_t to;
+	bool series;
 } Invocation;
 
 /* The host or container that it is meant for, or NULL for this host. */
@@ -64,6 +74,10 @@ enum {
 	FLAG_KIND = 1 << 10,
 	FLAG_IDS = 1 << 11,
 	FLAG_FOLLOW = 1 << 12,
+	FLAG_MONTH = 1 << 13,
+	FLAG_FROM = 1 << 14,
+	FLAG_TO = 1 << 15,
+	FLAG_SERIES = 1 << 16,
 };
 
 /* What completion offers for a flag's value. */

@@ -152,6 +152,10 @@ long long get_int(const json_t *object, const char *key) {
 	return json_integer_value(json_object_get(object, key));
 }
 
+double get_real(const json_t *object, const char *key) {
+	return json_number_value(json_object_get(object, key));
+}
+
 bool get_bool(const json_t *object, const char *key) {
 	return json_is_true(json_object_get(object, key));
 }

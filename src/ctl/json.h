@@ -26,6 +26,7 @@ int message_to_json(sd_bus_message *message, json_t **ret);
 const char *get_text(const json_t *object, const char *key);
 const char *get_text_at(const json_t *array, size_t index);
 long long get_int(const json_t *object, const char *key);
+double get_real(const json_t *object, const char *key);
 bool get_bool(const json_t *object, const char *key);
 
 void set_text(json_t *object, const char *key, const char *text);

@@ -1,6 +1,7 @@
 uses = [init, process, jansson]
 sources = files(
   'agent.c',
+  'chart.c',
   'child.c',
   'client.c',
   'complete.c',
@@ -20,6 +21,9 @@ sources = files(
   'progress.c',
   'remote.c',
   'render.c',
+  'sla-report.c',
+  'sla-windows.c',
+  'sla.c',
   'status.c',
   'table.c',
   'verbs.c',

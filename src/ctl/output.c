@@ -18,6 +18,18 @@ static bool as_json;
 static bool without_hints;
 static const char *remote;
 
+/* By its name, since the locale that an SSH client passes on is often not installed. */
+static bool locale_is_utf8(void) {
+	static const char *const variables[] = { "LC_ALL", "LC_CTYPE", "LANG" };
+
+	for (size_t i = 0; i < COUNT(variables); i++) {
+		const char *name = getenv(variables[i]);
+		if (!is_empty(name))
+			return strcasestr(name, "UTF-8") || strcasestr(name, "utf8");
+	}
+	return false;
+}
+
 Screen screen_detect(int fd) {
 	if (!isatty(fd))
 		return (Screen){};
@@ -29,6 +41,7 @@ Screen screen_detect(int fd) {
 		.terminal = true,
 		.redraws = capable,
 		.colour = capable && is_empty(getenv("NO_COLOR")),
+		.unicode = locale_is_utf8(),
 		.columns = size.ws_col,
 	};
 }

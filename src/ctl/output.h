@@ -20,6 +20,7 @@ typedef struct Screen {
 	bool terminal;
 	bool redraws; /* a line can be rewritten */
 	bool colour;
+	bool unicode;   /* the locale is UTF-8 */
 	size_t columns; /* 0 if unknown */
 } Screen;
 

@@ -56,6 +56,9 @@ void table_clear(Table *table) {
 		for (size_t i = 0; i < row->count; i++)
 			free(row->cells[i].text);
 		free(row->block);
+		FOR_EACH (stroke, row->drawing)
+			free(stroke->text);
+		free(row->drawing.items);
 	}
 	free(table->items);
 	*table = (Table){};
@@ -79,6 +82,15 @@ void table_cell(Table *table, Style style, const char *format, ...) {
 
 void table_block(Table *table, const char *text) {
 	replace_string(&table->items[table->count - 1].block, xstrdup(text));
+}
+
+void row_draw(Row *row, Style style, const char *text) {
+	Cell *last = row->drawing.count > 0 ? &row->drawing.items[row->drawing.count - 1] : NULL;
+
+	if (last && last->style == style)
+		replace_string(&last->text, xformat("%s%s", last->text, text));
+	else
+		*PUSH(row->drawing) = (Cell){ xstrdup(text), style };
 }
 
 void table_headings(Table *table, const char *headings) {
@@ -107,33 +119,60 @@ static void print_last_cell(const Cell *cell, size_t start) {
 	}
 }
 
-static void print_row(const Table *table, const Row *row, const size_t *widths) {
-	size_t count = row->count;
+/* Prints the first `count` columns in full, and returns where the next one starts. */
+static size_t print_columns(const Table *table, const Row *row, const size_t *widths, size_t count) {
 	size_t start = (size_t)table->indent;
 
-	while (count > 1 && is_empty(row->cells[count - 1].text))
-		count--;
 	print(STYLE_PLAIN, "%*s", table->indent, "");
-	for (size_t i = 0; i + 1 < count; i++) {
-		const Cell *cell = &row->cells[i];
+	for (size_t i = 0; i < count; i++) {
+		const char *text = row->cells[i].text ?: "";
 
 		/* A column that is empty in every row takes no room. */
 		if (widths[i] == 0)
 			continue;
-		print(cell->style, "%s", cell->text);
-		print(STYLE_PLAIN, "%*s", (int)(widths[i] - display_width(cell->text) + GAP), "");
+		print(row->cells[i].style, "%s", text);
+		print(STYLE_PLAIN, "%*s", (int)(widths[i] - display_width(text) + GAP), "");
 		start += widths[i] + GAP;
 	}
-	print_last_cell(&row->cells[count - 1], start);
+	return start;
+}
+
+static void print_row(const Table *table, const Row *row, const size_t *widths) {
+	size_t count = row->count;
+
+	while (count > 1 && is_empty(row->cells[count - 1].text))
+		count--;
+	if (row->drawing.count > 0) {
+		print_columns(table, row, widths, TABLE_COLUMNS_MAX);
+		FOR_EACH (stroke, row->drawing)
+			print(stroke->style, "%s", stroke->text);
+		print(STYLE_PLAIN, "\n");
+	} else {
+		print_last_cell(&row->cells[count - 1], print_columns(table, row, widths, count - 1));
+	}
 	print_block(table->indent + BLOCK_INDENT, row->block);
+}
+
+static void measure_columns(const Table *table, size_t *widths) {
+	FOR_EACH (row, *table)
+		for (size_t i = 0; i < row->count; i++)
+			widths[i] = MAX(widths[i], display_width(row->cells[i].text));
+}
+
+size_t table_width(const Table *table) {
+	size_t widths[TABLE_COLUMNS_MAX] = {};
+	size_t total = (size_t)table->indent;
+
+	measure_columns(table, widths);
+	for (size_t i = 0; i < COUNT(widths); i++)
+		total += widths[i] > 0 ? widths[i] + GAP : 0;
+	return total;
 }
 
 void table_print(const Table *table) {
 	size_t widths[TABLE_COLUMNS_MAX] = {};
 
-	FOR_EACH (row, *table)
-		for (size_t i = 0; i < row->count; i++)
-			widths[i] = MAX(widths[i], display_width(row->cells[i].text));
+	measure_columns(table, widths);
 	FOR_EACH (row, *table)
 		if (row->count > 0)
 			print_row(table, row, widths);

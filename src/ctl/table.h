@@ -16,7 +16,14 @@ typedef struct Row {
 	Cell cells[TABLE_COLUMNS_MAX];
 	size_t count;
 	char *block;
+	struct {
+		Cell *items;
+		size_t count;
+	} drawing;
 } Row;
+
+/* Adds to what is drawn to the right of all columns, which may change its style along the way. */
+void row_draw(Row *row, Style style, const char *text);
 
 /* Zero is an empty table. */
 typedef struct Table {
@@ -35,6 +42,8 @@ void table_row(Table *table);
 void table_cell(Table *table, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
 void table_block(Table *table, const char *text);
 
+/* Where the drawings start. */
+size_t table_width(const Table *table);
 void table_print(const Table *table);
 
 /* How many columns of a terminal this UTF-8 text takes. */

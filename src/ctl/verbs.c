@@ -59,6 +59,21 @@ const Verb verbs[] = {
 		.example = "events nginx --kind error --since 24h",
 	},
 	{
+		.name = "sla",
+		.run = run_sla,
+		.check = check_sla,
+		.operand = OPERAND_OPTIONAL,
+		.flags = FLAG_MONTH | FLAG_FROM | FLAG_TO | FLAG_SERIES | FLAG_SINCE,
+		.patience = 10 * SECOND,
+		.synopsis = "[SERVICE]",
+		.summary = "Show availability, latency and incidents",
+		.details =
+			"Without flags it covers the last hour, day, week, month (30 days) and year. Only "
+			"observed cycles count. A report on a month or a span lists the incidents, and why "
+			"time went unobserved.",
+		.example = "sla nginx --month 2024-05",
+	},
+	{
 		.name = "processes",
 		.run = run_processes,
 		.operand = OPERAND_REQUIRED,
@@ -308,9 +323,8 @@ const Verb verbs[] = {
 };
 
 static const char *const later_verbs[] = {
-	"apps",   "config schema", "config show", "discover", "heartbeat", "import",
-	"libs",   "mount",         "patterns",    "resume",   "services",  "sla",
-	"umount", "watch",         "web",         "wizard",   NULL,
+	"apps",     "config schema", "config show", "discover", "heartbeat", "import", "libs",   "mount",
+	"patterns", "resume",        "services",    "umount",   "watch",     "web",    "wizard", NULL,
 };
 
 /* 1 if there is a verb of exactly that name, and 0 if not. */

@@ -16,6 +16,7 @@ typedef int VerbFn(const Invocation *invocation);
 struct Verb {
 	const char *name; /* one word or two */
 	VerbFn *run;
+	int (*check)(const Invocation *invocation, Error *error); /* refuses flags that do not go together */
 	Operand operand;
 	const char *const *choices; /* what the operand can be, if it is no service */
 	unsigned flags;
@@ -50,6 +51,9 @@ VerbFn run_backend, run_status, run_is_active, run_wait;
 VerbFn run_explain, run_processes;
 /* events.c */
 VerbFn run_events, run_events_clear, run_state_compact;
+/* sla.c */
+VerbFn run_sla;
+int check_sla(const Invocation *invocation, Error *error);
 /* operate.c */
 VerbFn run_start, run_stop, run_restart, run_reload, run_repair, run_reap, run_preflight;
 /* lock.c */

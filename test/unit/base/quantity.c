@@ -107,3 +107,18 @@ Test(quantity, timestamps_are_rfc_3339) {
 		cr_expect(parse_timestamp(same[i], &value) == 0 && value == moment, "%s", same[i]);
 	cr_expect_eq(parse_timestamp("2001-09-09T01:46:40", &value), -EINVAL);
 }
+
+Test(quantity, a_percentage_never_rounds_to_all_or_nothing) {
+	static const struct {
+		double share;
+		const char *text;
+	} rows[] = {
+		{ 1, "100%" },      { 1 - 1e-15, "99.99%" }, { 0.99899, "99.89%" }, { 5.0 / 6, "83.33%" },
+		{ 0.57, "57.00%" }, { 0.0001, "0.01%" },     { 1e-9, "<0.01%" },    { 0, "0%" },
+	};
+
+	for (size_t i = 0; i < COUNT(rows); i++) {
+		const Formatted result = format_percent(rows[i].share);
+		cr_expect_str_eq(result.text, rows[i].text);
+	}
+}

@@ -44,6 +44,14 @@ Test(invocation, leaves_the_wrapped_command_alone) {
 	cr_expect_null(parsed.command[5]);
 }
 
+Test(invocation, a_month_ends_where_the_next_begins) {
+	cr_assert_geq(parse("sla --month 2024-02"), 0);
+	cr_expect_eq(parsed.month.start, 1706745600 * SECOND);
+	cr_expect_eq(parsed.month.end - parsed.month.start, 29 * DAY);
+	cr_assert_geq(parse("sla --month 2023-12"), 0);
+	cr_expect_eq(parsed.month.end, 1704067200 * SECOND);
+}
+
 Test(invocation, prefers_a_verb_of_two_words) {
 	cr_assert_geq(parse("lock release db --name n"), 0);
 	cr_expect_str_eq(parsed.verb->name, "lock release");
@@ -102,7 +110,15 @@ Test(invocation, says_what_is_wrong) {
 		{ "lock acquire a --reason r --ttl 1h -- true", "unexpected argument 'true'" },
 		{ "lock a --reason r --ttl 1h", "needs a command after '--'" },
 		{ "lock a --reason r --ttl 1h --", "needs a command after '--'" },
-		{ "sla a --series", "'sla' is not supported by this version" },
+		{ "wizard --long", "'wizard' is not supported by this version" },
+		{ "sla --series", "--series needs the name of a service" },
+		{ "sla a --since 1h", "--since goes with --series" },
+		{ "sla a --month 2024-05 --from 1h", "exclude each other" },
+		{ "sla --to 1h", "--to needs --from" },
+		{ "sla --from 1h --to 2h", "--from must be earlier than --to" },
+		{ "sla --month 2024-13", "a year and a month" },
+		{ "sla --month 24-05", "a year and a month" },
+		{ "sla --month 9999-12", "in the future" },
 		{ "events clear a", "unexpected argument 'a'" },
 		{ "config show a", "'config show' is not supported by this version" },
 		{ "events --since yesterday", "--since: expected how long ago" },

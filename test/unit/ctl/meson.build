@@ -1,5 +1,6 @@
 uses = [ctl]
 sources = files(
+  'chart.c',
   'invocation.c',
   'json.c',
   'render.c',
