@@ -4,6 +4,7 @@
 
 #include "config/environment.h"
 #include "config/field.h"
+#include "config/telegram.h"
 
 typedef enum InitChoice {
 	INIT_AUTO,
@@ -71,6 +72,7 @@ typedef struct Settings {
 	PathSettings paths;
 	EngineSettings engine;
 	EmissionSettings emission;
+	BotSettings telegram_bot;
 } Settings;
 
 /*

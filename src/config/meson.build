@@ -9,6 +9,7 @@ sources = files(
   'node.c',
   'resolve.c',
   'source.c',
+  'telegram.c',
   'variables.c',
   'yaml.c',
 )

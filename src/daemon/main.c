@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "build-info.h"
 #include "check/run.h"
+#include "daemon/bot/api.h"
 #include "daemon/inquest.h"
 #include "daemon/meters.h"
 #include "daemon/verbs.h"
@@ -13,8 +14,9 @@
 #include "operation/sweep.h"
 #include "worker/fork-server.h"
 
-static const JobKind *const job_kinds[] = { &check_job,   &census_job,   &surroundings_job, &sweep_job,
-					    &history_job, &delivery_job, &meter_job,        NULL };
+static const JobKind *const job_kinds[] = { &check_job, &census_job,  &surroundings_job,
+					    &sweep_job, &history_job, &delivery_job,
+					    &meter_job, &bot_api_job, NULL };
 
 static const char usage[] =
 	"Usage: sermod run [--config PATH] [--verbose]\n"

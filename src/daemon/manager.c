@@ -3,6 +3,7 @@
 #include <systemd/sd-daemon.h>
 
 #include "daemon/archive.h"
+#include "daemon/bot/bot.h"
 #include "daemon/cycle.h"
 #include "daemon/dropins.h"
 #include "daemon/event-log.h"
@@ -118,6 +119,7 @@ void manager_apply(Manager *manager, Generation *generation) {
 		service_configure(service, spec);
 	}
 	manager->n_unobserved--;
+	bot_configure(manager->bot);
 
 	sd_notifyf(false, "STATUS=Supervising %zu service%s", generation->services.count,
 		   generation->services.count == 1 ? "" : "s");

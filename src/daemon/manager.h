@@ -50,6 +50,7 @@ typedef struct Manager {
 	struct Archive *archive; /* may be NULL */
 	struct History *history; /* may be NULL */
 	struct Herald *herald;   /* may be NULL */
+	struct Bot *bot;         /* may be NULL */
 	Strings missing_dropins; /* the generator's files, as of the last reload of ours or systemd's */
 
 	Switch panic;

@@ -1,6 +1,11 @@
 uses = [operation]
 sources = files(
   'archive.c',
+  'bot/api.c',
+  'bot/bot.c',
+  'bot/commands.c',
+  'bot/messages.c',
+  'bot/reports.c',
   'bus/call.c',
   'bus/event-methods.c',
   'bus/history-methods.c',

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "build-info.h"
 #include "daemon/archive.h"
+#include "daemon/bot/bot.h"
 #include "daemon/bus/server.h"
 #include "daemon/history.h"
 #include "daemon/instance.h"
@@ -101,6 +102,7 @@ static int supervise(const LoadOptions *options, Generation **first) {
 		log_error("%s", error.message);
 		return EXIT_ERROR;
 	}
+	AUTO(bot_free) Bot *bot = bot_new(manager);
 	r = run_loop(event, manager);
 	if (r < 0) {
 		log_error("The event loop failed: %s", errno_text(r));

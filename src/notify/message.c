@@ -36,8 +36,7 @@ static bool overflows(const Draft *draft) {
 	return draft->text.size > draft->limit;
 }
 
-/* An @ inside a word, as in postgresql@15-main, calls nobody, and commands must survive being copied. */
-static bool is_mention(const char *start, const char *letter) {
+bool is_mention(const char *start, const char *letter) {
 	return *letter == '@' && (letter == start || !isalnum((unsigned char)letter[-1]));
 }
 

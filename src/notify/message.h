@@ -30,6 +30,9 @@ typedef struct Message {
 /* It is invisible, and keeps the characters around it from meaning something together. */
 #define WORD_JOINER "\xe2\x81\xa0"
 
+/* An @ inside a word, as in postgresql@15-main, calls nobody, and commands must survive being copied. */
+bool is_mention(const char *start, const char *letter);
+
 Message message_compose(const Notices *notices, const Template *template, const Form *form);
 void message_clear(Message *message);
 DEFINE_AUTO_CLEAR(Message, message_clear)

@@ -5,7 +5,7 @@ import re
 from harness import CHECKOUT
 
 EXAMPLE = re.compile(r"^```yaml\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-GLOBAL_SECTION = re.compile(r"^(defaults|emission|engine|notifiers|paths):", re.MULTILINE)
+GLOBAL_SECTION = re.compile(r"^(defaults|emission|engine|notifiers|paths|telegram_bot):", re.MULTILINE)
 
 
 def examples():

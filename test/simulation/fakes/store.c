@@ -168,6 +168,11 @@ Pending *store_flush(Store *store, StoreDoneFn done, void *userdata) {
 	abort();
 }
 
+/* Only the bus and the Telegram bot read them. */
+Pending *store_list_events(Store *store, const EventFilter *filter, StoreEventsFn done, void *userdata) {
+	abort();
+}
+
 /* History and notifications are no part of the simulation. */
 Pending *store_submit(Store *store, const StoreTask *task, Arena *arena, void *data, StoreTaskDoneFn done,
 		      void *userdata) {

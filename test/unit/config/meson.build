@@ -4,6 +4,7 @@ sources = files(
   'field.c',
   'node.c',
   'source.c',
+  'telegram.c',
   'variables.c',
   'yaml.c',
 )

@@ -1,5 +1,6 @@
 uses = [daemon]
 sources = files(
+  'bot-messages.c',
   'episode.c',
   'letter.c',
 )
