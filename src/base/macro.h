@@ -11,8 +11,11 @@
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 #define CONTAINER_OF(pointer, Type, member) ((Type *)((char *)(pointer)-offsetof(Type, member)))
 
-/* `AUTO(thing_free) Thing *thing` is released when it leaves scope, unless MOVE() took it away. */
-#define AUTO(destructor) __attribute__((cleanup(destructor##_cleanup)))
+/*
+ * `AUTO(thing_free) Thing *thing` is released when it leaves scope, unless MOVE() took it away. That may be
+ * all that the variable is for, and clang would then call it unused.
+ */
+#define AUTO(destructor) __attribute__((cleanup(destructor##_cleanup), unused))
 #define DEFINE_AUTO(Type, destructor)                                                                        \
 	static inline void destructor##_cleanup(Type **pointer) {                                            \
 		if (*pointer)                                                                                \
