@@ -67,6 +67,12 @@
 #  variables:
 #    site: www.example.org
 
+## Example: where notifications can go, and which of those a service uses unless it says otherwise.
+## Try one with `sermoctl notifier test ops`. By default nothing is sent.
+#notifiers:
+#  ops: {type: email, dsn: "smtp://localhost", from: sermo@example.org, to: ops@example.org}
+#notify: [ops]
+
 #emission:
 #  ## When a firing rule logs: on_change (once per episode) or every_cycle.
 #  events: on_change

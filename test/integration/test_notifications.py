@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from fleet import EAGER, add_units, alert_rule, configure_services, supervise
 from harness import SCRATCH, flag_check, restart_rule, shell_check, wait_until
 
