@@ -83,6 +83,7 @@ void manager_free(Manager *manager) {
 	free((char *)manager->site.runtime);
 	timer_free(manager->stop_deadline);
 	strings_clear(&manager->missing_dropins);
+	free(manager->store_news);
 	generation_unref(manager->generation);
 	free(manager);
 }

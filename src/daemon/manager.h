@@ -53,6 +53,8 @@ typedef struct Manager {
 	struct Bot *bot;         /* may be NULL */
 	Strings missing_dropins; /* the generator's files, as of the last reload of ours or systemd's */
 
+	char *store_news; /* the latest, which may be from before there was a herald */
+
 	Switch panic;
 	int64_t last_event_id;
 	usec_t epoch;          /* no cycle starts before it, and every grid counts from it */

@@ -286,6 +286,17 @@ static void recall_pause(Service *service, const ServiceRecord *stored) {
 		service_set_paused(service, true, paused ? stored->pause.source : record->stopped_by);
 }
 
+/* Or an alert that someone has been told of would seem to be over. */
+static void recall_alerts(Service *service, ServiceRecord *stored) {
+	for (size_t i = 0; service->spec && i < service->spec->rules.count; i++) {
+		RuleRecord *rule = &service->record.rules.items[i];
+		FOR_EACH (earlier, stored->rules)
+			if (service->spec->rules.items[i].type == RULE_ALERT &&
+			    streq(earlier->name, rule->name))
+				rule->progress.firing |= earlier->progress.firing;
+	}
+}
+
 void service_recall(Service *service, ServiceRecord *stored) {
 	ServiceRecord *record = &service->record;
 	PolicyState blank = record->policy;
@@ -298,6 +309,7 @@ void service_recall(Service *service, ServiceRecord *stored) {
 	FOR_EACH (handle, stored->residuals)
 		*PUSH(record->residuals) = *handle;
 	recall_pause(service, stored);
+	recall_alerts(service, stored);
 
 	/* Too much may have happened since for an interrupted operation to be finished now. */
 	if (record->intent.action == ACTION_NONE && !service->task) {

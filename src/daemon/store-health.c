@@ -4,26 +4,37 @@
 #include "daemon/event-log.h"
 #include "daemon/notify/herald.h"
 
+/* Sermo protects less than it is believed to, or does so again, and someone has to know. */
+PRINTF_LIKE(3, 4) static void report(Manager *manager, EventKind kind, const char *format, ...) {
+	va_list arguments;
+
+	va_start(arguments, format);
+	replace_string(&manager->store_news, xvformat(format, arguments));
+	va_end(arguments);
+	event_log(manager, (Event){ .kind = kind }, "%s", manager->store_news);
+	herald_tell_store_news(manager, kind);
+}
+
 static void report_trouble(Manager *manager, const char *trouble) {
-	event_log(manager, (Event){ .kind = EVENT_ERROR },
-		  "The state database cannot be written (%s); monitoring and manual operations go on, and "
-		  "automatic actions resume when it can",
-		  trouble);
+	report(manager, EVENT_ERROR,
+	       "The state database cannot be written (%s); monitoring and manual operations go on, and "
+	       "automatic actions resume when it can",
+	       trouble);
 }
 
 static void report_loss(Manager *manager, const char *damage) {
-	event_log(manager, (Event){ .kind = EVENT_ERROR },
-		  "The state database was corrupt (%s), and a fresh one is begun. Pauses, cooldowns and "
-		  "history are lost, so panic mode is on: monitoring goes on; pause again what was paused, "
-		  "then run 'sermoctl panic off'",
-		  damage);
+	report(manager, EVENT_ERROR,
+	       "The state database was corrupt (%s), and a fresh one is begun. Pauses, cooldowns and "
+	       "history are lost, so panic mode is on: monitoring goes on; pause again what was paused, "
+	       "then run 'sermoctl panic off'",
+	       damage);
 }
 
 static void report_replacement(Manager *manager, const char *damage) {
-	event_log(manager, (Event){ .kind = EVENT_ERROR },
-		  "The state database was corrupt (%s), and a fresh one is begun. Earlier events and history "
-		  "are lost; panic mode, pauses and cooldowns are carried over from memory",
-		  damage);
+	report(manager, EVENT_ERROR,
+	       "The state database was corrupt (%s), and a fresh one is begun. Earlier events and history "
+	       "are lost; panic mode, pauses and cooldowns are carried over from memory",
+	       damage);
 }
 
 static void report_recovery(Manager *manager, size_t n_dropped) {
@@ -31,8 +42,7 @@ static void report_recovery(Manager *manager, size_t n_dropped) {
 		n_dropped > 0 ? xformat("; %zu events of that time are only in the system log", n_dropped)
 			      : NULL;
 
-	event_log(manager, (Event){ .kind = EVENT_RECOVERED }, "The state database can be written again%s",
-		  gap ?: "");
+	report(manager, EVENT_RECOVERED, "The state database can be written again%s", gap ?: "");
 }
 
 /* The file has missed every change since the trouble began. */
@@ -84,10 +94,10 @@ void manager_open_store(Manager *manager, const Settings *settings) {
 
 	if (store_open(settings->paths.state, settings->engine.state_cache_size, &snapshot,
 		       &manager->site.store, &error) < 0) {
-		event_log(manager, (Event){ .kind = EVENT_ERROR },
-			  "The state database is out of use and left as it is (%s); monitoring goes on, "
-			  "without automatic actions",
-			  error.message);
+		report(manager, EVENT_ERROR,
+		       "The state database is out of use and left as it is (%s); monitoring goes on, "
+		       "without automatic actions",
+		       error.message);
 		return;
 	}
 	store_watch_health(manager->site.store, on_health, manager);

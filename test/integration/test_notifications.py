@@ -215,7 +215,9 @@ def test_messages_go_out_while_the_database_is_full_and_are_stored_once_it_has_r
     host.clear_flag("refusing-refuses")
     wait_for_notice(host, "refusing", "failed")
     host.wait_for_cycles("clock")
-    assert gists(host, "ops") == ["failed"]
+    assert gists(host, "ops").count("failed") == 1
+    wait_for_notice(host, "ops", "cannot be written")
+    wait_for_notice(host, "ops", "can be written again")
 
 
 def test_the_panic_mode_that_follows_a_lost_database_silences_nothing(host):
@@ -224,4 +226,15 @@ def test_the_panic_mode_that_follows_a_lost_database_silences_nothing(host):
     host.write("/var/lib/sermo/sermo.db", "This is no database. " * 100)
     host.set_flag("sick")
     supervise(host, db=SICK)
-    assert "Held back: panic mode is on" in wait_for_notice(host, "ops", "failed")["body"]
+    wait_for_notice(host, "ops", "panic mode is on")
+    assert "Held back: panic mode is on" in wait_for_notice(host, "ops", "failed: check")["body"]
+
+
+def test_a_unit_that_crashes_in_a_loop_is_reported_though_each_start_looks_well(host):
+    open_inboxes(host, "ops")
+    add_units(host, db={})
+    supervise(host, db={"interval": "1s", "checks": {"up": {"type": "service", "expect": "active"}}})
+    looping = {"ExecStart": "/bin/sh -c 'sleep 0.05; false'", "Restart": "always", "RestartSec": "700ms"}
+    add_units(host, start=False, db=looping)
+    host.systemctl("restart", "db", status=None)
+    wait_for_notice(host, "ops", "failed")

@@ -158,7 +158,7 @@ static const char *compose_body(Arena *arena, const Service *service, const Surr
 	return arena_strdup(arena, text_trim(body.data));
 }
 
-static Pairs list_fields(Arena *arena, const Service *service, const Event *event) {
+static Pairs list_fields(Arena *arena, const char *unit, const Event *event) {
 	const Pair all[] = {
 		{ "SERMO_ACTION", event->action },
 		{ "SERMO_CHECK", event->check },
@@ -169,7 +169,7 @@ static Pairs list_fields(Arena *arena, const Service *service, const Event *even
 		{ "SERMO_RULE", event->rule },
 		{ "SERMO_SERVICE", event->service },
 		{ "SERMO_TIME", arena_strdup(arena, format_timestamp(event->time).text) },
-		{ "SERMO_UNIT", service->unit_name },
+		{ "SERMO_UNIT", unit },
 	};
 	Pairs fields = {};
 
@@ -192,7 +192,24 @@ Notice compose(Arena *arena, const Service *service, const Surroundings *surroun
 		.subject = arena_strdup(arena, subject),
 		.body = compose_body(arena, service, surroundings, draft,
 				     ends_with(subject, headline) ? NULL : headline),
-		.fields = list_fields(arena, service, event),
+		.fields = list_fields(arena, service->unit_name, event),
 		.is_failure = draft->is_failure,
+	};
+}
+
+Notice compose_for_host(Arena *arena, const Event *event) {
+	AUTO_FREE char *raw = xformat("[sermo] %s: %s", host_name(arena), event->message);
+	AUTO_FREE char *subject = text_sanitize(raw, TEXT_LINE, SUBJECT_MAX);
+	AUTO(buffer_clear) Buffer body = {};
+
+	add_line(&body, "Host", "%s", host_name(arena));
+	add_line(&body, "What", "%s", event->message);
+	add_line(&body, "Next", "sermoctl events");
+	return (Notice){
+		.event = *event,
+		.subject = arena_strdup(arena, subject),
+		.body = arena_strdup(arena, text_trim(body.data)),
+		.fields = list_fields(arena, NULL, event),
+		.is_failure = event->kind != EVENT_RECOVERED,
 	};
 }

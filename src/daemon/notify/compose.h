@@ -17,3 +17,5 @@ typedef struct Draft {
 
 /* The notice lives in the arena, and borrows from the draft. */
 Notice compose(Arena *arena, const Service *service, const Surroundings *surroundings, const Draft *draft);
+/* For an event that concerns no service. */
+Notice compose_for_host(Arena *arena, const Event *event);

@@ -286,8 +286,12 @@ void dossier_free(Dossier *dossier) {
 	timer_free(dossier->timer);
 	LIST_FOR_EACH (Episode, episode, dossier->episodes)
 		episode_free(episode);
-	LIST_FOR_EACH (Bulletin, bulletin, dossier->bulletins)
+	LIST_FOR_EACH (Bulletin, bulletin, dossier->bulletins) {
+		const Surroundings unremarkable = { .known = true };
+		if (!why_withheld(dossier, &unremarkable))
+			post(dossier, &unremarkable, &bulletin->notifiers, &bulletin->draft);
 		bulletin_free(bulletin);
+	}
 	free(dossier->last_deed);
 	free(dossier);
 }

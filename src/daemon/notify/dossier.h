@@ -15,8 +15,10 @@ typedef struct Dossier {
 	Pending *looking;
 
 	/* The herald's. */
-	usec_t failing_since; /* 0 while it is healthy */
+	usec_t failing_since; /* 0 once it has proved well */
 	unsigned n_failed_cycles;
+	usec_t well_since; /* 0 unless it is healthy */
+	bool is_proven_well;
 	char *last_deed;
 	usec_t last_deed_at; /* wall clock */
 	uint64_t last_told_result;
@@ -24,6 +26,7 @@ typedef struct Dossier {
 } Dossier;
 
 Dossier *dossier_new(Service *service, Outbox *outbox);
+/* Bulletins that still wait go to the outbox, for the next daemon. */
 void dossier_free(Dossier *dossier);
 
 Episode *dossier_find(const Dossier *dossier, const char *topic);

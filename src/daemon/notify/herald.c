@@ -11,6 +11,8 @@
 
 #define FAILED_CYCLES_TO_TELL 2
 #define STOPPED_QUIET (15 * MINUTE)
+/* A slow disk can stall and recover all day. */
+#define STORE_NEWS_GAP (1 * HOUR)
 /* With a store that is slower than this, telling someone twice is better than not at all. */
 #define LOAD_PATIENCE (5 * SECOND)
 
@@ -20,6 +22,8 @@ struct Herald {
 	Pending *loading;
 	bool has_loaded;
 	usec_t load_deadline;
+	usec_t store_quiet_until;
+	bool owes_store_recovery;
 };
 
 static Dossier *dossier_of(Service *service) {
@@ -43,7 +47,7 @@ static void close_if_over(Dossier *dossier, Episode *episode) {
 	const Service *service = dossier->service;
 	const char *rule_name = after_prefix(episode->topic, TOPIC_RULE);
 	const Progress *progress = NULL;
-	bool is_well = service->published.healthy && !service->task;
+	bool is_well = dossier->is_proven_well;
 
 	if (streq(episode->topic, TOPIC_BUDGET)) {
 		if (!service->spec || (is_well && !policy_is_spent(&service->spec->policy,
@@ -52,8 +56,13 @@ static void close_if_over(Dossier *dossier, Episode *episode) {
 	} else if (!service->spec) {
 		dossier_close(dossier, episode, "it was removed from the configuration", false);
 	} else if (streq(episode->topic, TOPIC_STOPPED)) {
-		if (!service_is_stopped_by_hand(service))
-			dossier_close(dossier, episode, "it is no longer stopped by hand", true);
+		bool is_started =
+			service->unit.status == UNIT_ACTIVE || service->unit.in_transition || service->task;
+		if (!service_is_stopped_by_hand(service) && service->unit_heard)
+			dossier_close(dossier, episode,
+				      is_started ? "it was started again"
+						 : "it is still down, and is monitored again",
+				      is_started);
 	} else if (!service_is_monitored(service)) {
 		dossier_close(dossier, episode,
 			      service_is_stopped_by_hand(service)
@@ -61,8 +70,10 @@ static void close_if_over(Dossier *dossier, Episode *episode) {
 				      : "someone has turned its monitoring off",
 			      false);
 	} else if (!rule_name) {
-		if (is_well)
+		if (is_well) {
 			dossier_close(dossier, episode, "recovered", true);
+			episode->ended_at = dossier->well_since;
+		}
 	} else if (!dossier_find_rule(dossier, rule_name, &progress) || !progress->firing) {
 		AUTO_FREE char *ending =
 			xformat("%s: %s", progress ? "over" : "its rule was removed", episode->message);
@@ -73,7 +84,9 @@ static void close_if_over(Dossier *dossier, Episode *episode) {
 static void follow_external_stop(Dossier *dossier) {
 	const Service *service = dossier->service;
 
-	if (service->record.stopped_by != CHANGED_BY_EXTERNAL_STOP || !service->spec->enabled)
+	/* Whoever turned its monitoring off first has planned the stop. */
+	if (!service->record.pause.on || service->record.pause.source != CHANGED_BY_EXTERNAL_STOP ||
+	    !service_is_stopped_by_hand(service) || !service->spec->enabled)
 		return;
 	/* Once the stop has been judged, the record says when that was. */
 	usec_t since = service->inquest ? clock_now() : service->record.accounted_until;
@@ -119,23 +132,38 @@ static void follow_principal(Dossier *dossier) {
 		announce_restart(dossier, old_pid);
 }
 
+/* A unit that crashes in a loop is healthy for a moment each time, so only a scheduled cycle proves it well.
+ */
+static void follow_health(Dossier *dossier) {
+	const Service *service = dossier->service;
+
+	if (!service->published.healthy || service->task) {
+		dossier->well_since = 0;
+		dossier->is_proven_well = false;
+	} else if (dossier->well_since == 0) {
+		dossier->well_since = clock_now();
+	}
+
+	if (!service_is_monitored(service) || dossier->is_proven_well) {
+		dossier->failing_since = 0;
+		dossier->n_failed_cycles = 0;
+	} else if (service->published.state == STATE_FAILED && dossier->failing_since == 0) {
+		dossier->failing_since = clock_now();
+	}
+}
+
 void herald_follow(Service *service, bool is_reconfigured) {
 	Dossier *dossier = dossier_of(service);
 
 	if (!dossier)
 		return;
+	follow_health(dossier);
 	LIST_FOR_EACH (Episode, episode, dossier->episodes)
 		if (!episode->ending)
 			close_if_over(dossier, episode);
 	if (is_reconfigured && dossier->episodes.count > 0)
 		dossier_wake(dossier);
 
-	if (!service_is_monitored(service) || service->published.healthy) {
-		dossier->failing_since = 0;
-		dossier->n_failed_cycles = 0;
-	} else if (service->published.state == STATE_FAILED && dossier->failing_since == 0) {
-		dossier->failing_since = clock_now();
-	}
 	if (!service->spec)
 		return;
 	follow_external_stop(dossier);
@@ -161,6 +189,8 @@ static void note_failed_check(Episode *episode, const Service *service) {
 void herald_note_cycle(Service *service, CycleKind kind) {
 	Dossier *dossier = dossier_of(service);
 
+	if (dossier && kind == CYCLE_GRID && service->published.healthy)
+		dossier->is_proven_well = true;
 	herald_follow(service, false);
 	/* A cycle off the grid can follow another within moments. */
 	if (!dossier || kind != CYCLE_GRID)
@@ -211,8 +241,9 @@ void herald_note_spent_budget(Service *service) {
 static bool repeats_last_result(Dossier *dossier, const Event *event) {
 	const PolicyState *policy = &dossier->service->record.policy;
 	usec_t last_action = policy->actions.count > 0 ? policy->actions.items[policy->actions.count - 1] : 0;
-	uint64_t result =
-		hash_text(event->status, hash_text(event->action, last_action + dossier->failing_since));
+	uint64_t cause = hash_text(event->rule ?: "",
+				   hash_text(event->check ?: "", last_action + dossier->failing_since));
+	uint64_t result = hash_text(event->status ?: "", hash_text(event->action, cause));
 	bool repeats = result == dossier->last_told_result;
 
 	dossier->last_told_result = result;
@@ -228,7 +259,7 @@ static bool is_news(Dossier *dossier, const Event *event) {
 		return event->status && !repeats_last_result(dossier, event);
 	case EVENT_DRY_RUN:
 		return !after_prefix(event->message, "dry run: would not") &&
-		       !repeats_last_result(dossier, &(Event){ .action = event->action, .status = "" });
+		       !repeats_last_result(dossier, event);
 	default:
 		return false;
 	}
@@ -239,6 +270,9 @@ static bool is_news(Dossier *dossier, const Event *event) {
 void herald_note_event(Manager *manager, const Event *event) {
 	Service *service = manager->herald && event->service ? manager_find(manager, event->service) : NULL;
 
+	/* When that rule fires again, it is another incident. */
+	if (service && event->kind == EVENT_RECOVERED && event->rule)
+		dossier_of(service)->last_told_result = 0;
 	if (!service || table_index(action_names, event->action) <= 0 ||
 	    (event->has_caller && event->kind != EVENT_ALERT))
 		return;
@@ -305,6 +339,23 @@ void herald_meet_store(Manager *manager) {
 		herald->loading = store_load_episodes(manager->site.store, on_loaded, herald);
 }
 
+void herald_tell_store_news(Manager *manager, EventKind kind) {
+	Herald *herald = manager->herald;
+	const Event event = { .time = clock_wall(), .kind = kind, .message = manager->store_news };
+	bool is_recovery = kind == EVENT_RECOVERED;
+
+	if (!herald || !event.message ||
+	    (is_recovery ? !herald->owes_store_recovery : clock_now() < herald->store_quiet_until))
+		return;
+	herald->owes_store_recovery = !is_recovery;
+	if (!is_recovery)
+		herald->store_quiet_until = clock_now() + STORE_NEWS_GAP;
+
+	AUTO(arena_free) Arena *arena = arena_new();
+	const Notice notice = compose_for_host(arena, &event);
+	outbox_post(herald->outbox, &manager->generation->notifying.by_default, &notice);
+}
+
 Herald *herald_new(Manager *manager) {
 	Herald *herald = NEW(Herald);
 
@@ -313,6 +364,7 @@ Herald *herald_new(Manager *manager) {
 			    .load_deadline = clock_now() + LOAD_PATIENCE };
 	manager->herald = herald;
 	herald_meet_store(manager);
+	herald_tell_store_news(manager, EVENT_ERROR);
 	return herald;
 }
 

@@ -13,6 +13,8 @@ DEFINE_AUTO(Herald, herald_free)
 
 /* When the store works again, having missed writes. */
 void herald_meet_store(Manager *manager);
+/* Sends the manager's `store_news` to the default notifiers. */
+void herald_tell_store_news(Manager *manager, EventKind kind);
 /* After any change of the service, its removal included. */
 void herald_follow(Service *service, bool is_reconfigured);
 /* After a cycle that the rules have seen. */

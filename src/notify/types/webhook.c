@@ -45,6 +45,9 @@ static json_t *describe_event(const Event *event, size_t limit) {
 	json_t *object = json_pack("{sI ss ss}", "id", (json_int_t)event->id, "time",
 				   format_timestamp(event->time).text, "kind", event_kind_names[event->kind]);
 
+	/* A receiver may drop what has an ID that it has seen. */
+	if (event->id == 0)
+		json_object_del(object, "id");
 	set_text(object, "service", event->service, VALUE_MIN);
 	set_text(object, "rule", event->rule, VALUE_MIN);
 	set_text(object, "check", event->check, VALUE_MIN);
