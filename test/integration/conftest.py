@@ -47,9 +47,13 @@ def pytest_generate_tests(metafunc):
 def suits_its_platform(item):
     if "platform" not in item.fixturenames:
         return True
-    if item.callspec.params["platform"].init == "systemd":
-        return not item.get_closest_marker("openrc_only")
-    return "host" in item.fixturenames and not item.get_closest_marker("systemd_only")
+    platform = item.callspec.params["platform"]
+    suits_openrc = "host" in item.fixturenames and not item.get_closest_marker("systemd_only")
+    if platform.init == "openrc":
+        return suits_openrc
+    # Two runs already show such a test on both init systems and in both builds.
+    is_third_run = suits_openrc and platform.build == "sanitized" and (stages() / "normal").exists()
+    return not is_third_run and not item.get_closest_marker("openrc_only")
 
 
 def place_in_the_run(item):
