@@ -1,0 +1,5 @@
+/** The bundler turns it into a data: URL. */
+declare module "*.svg" {
+  const url: string;
+  export default url;
+}

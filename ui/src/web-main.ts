@@ -1,0 +1,4 @@
+import { HttpTransport } from "./api/http";
+import { mount } from "./mount";
+
+mount(new HttpTransport());
