@@ -60,7 +60,10 @@ libcurl = dependency('libcurl', version: '>= 7.85')
 # The client libraries of databases are loaded when a check needs them.
 libbson_headers = dependency('libbson-1.0', include_type: 'system').partial_dependency(compile_args: true, includes: true)
 libdl = cc.find_library('dl', required: false)
+libmicrohttpd = dependency('libmicrohttpd', version: '>= 0.9.75')
 libmnl = dependency('libmnl')
+libseccomp = dependency('libseccomp', version: '>= 2.5')
+libxcrypt = dependency('libxcrypt')
 openssl = dependency('openssl', version: '>= 3.0')
 sqlite = dependency('sqlite3')
 # It is loaded when a check needs it.
@@ -75,6 +78,7 @@ subdir('dbus')
 subdir('units')
 subdir('completion')
 subdir('man')
+subdir('ui')
 
 # install_data() would overwrite the administrator's file, so it only provides the copy to compare with.
 install_config = find_program('tools/lib/install-config')

@@ -8,7 +8,7 @@
     conventions of org.sermo.Manager1 hold here too. "Authorised" means root, or org.sermo.manage-services
     for this service.
 
-    Start, Stop, Restart, Reload, Repair and Reap run an operation and reply when it ends; it goes on if the
+    Start, Stop, Restart, Reload, Resume, Repair and Reap run an operation and reply when it ends; it goes on if the
     caller leaves. They need org.sermo.manage-services, with the details "service" and "verb". The status is
     ok, blocked, preflight_failed, postflight_failed, orphan_processes or failed: a refusal is a status, not
     an error. Their options:
@@ -74,6 +74,54 @@
     - path (s): Its file.
     - state (s): active, stale or expired. Only an active one blocks.
     - stale_reason? (s): Why it no longer blocks.
+
+    A summary is a dictionary:
+    - name (s): As the property, like the next ten.
+    - display_name (s): The name to show.
+    - description? (s): What it is.
+    - category (s): A word to group it by.
+    - unit (s): Its unit.
+    - dry_run? (b): Automatic actions are only reported.
+    - state (s): Its state.
+    - state_changed_at (t): When that last changed, or sermod started.
+    - reason? (s): Why it is in that state.
+    - monitored (b): It is enabled and not paused.
+    - monitor_source (s): Who last paused or resumed it.
+    - failed_at? (t): While it is failed: when that began. Restarts that did not help do not move it, nor does
+      one of sermod if a notifier was told.
+    - backend (s): The init system, or docker or libvirt.
+    - enabled (b): False for "enabled: false".
+    - status (s): As UnitStatus.
+    - pid? (u): As MainPID.
+    - started_at? (t): When the unit became active, if it still is.
+    - can_reload (b): The unit or the configuration has a way to reload it.
+    - also_apply? (as): The services that its operations extend to.
+    - check_health (s): ok, warning, failing, unknown, paused or disabled.
+    - checks_failing (u): How many fail, optional ones included.
+    - observability_ready (b): Nothing is missing.
+    - observability_missing (as): What is not known yet, or not found: checks, unit or processes.
+    - active_locks (as): The names of the locks that block; empty for the one without a name.
+    - remediation_state (s): What its remediation rules could do: none (it has no such rule), paused, dry_run,
+      panic, cooldown, backoff, rate_limit or eligible. Explain knows the other reasons to hold back.
+    - next_eligible_at? (t): When the policy allows the next automatic action.
+    - operation_active (b): An operation runs.
+    - operation? (a{sv}): That one, or else the latest since sermod started. It has an id, the action,
+      started_at and steps, and once it has ended also finished_at, the status and the message.
+    - steps (aa{sv}): As OperationStep has told of them: the step, its title, its state and any message.
+    - step (s): A stable word.
+    - title (s): The same for people.
+    - finished_at? (t): When the operation ended.
+    - last_event? (a{sv}): Its latest event, without output.
+    - last_action? (a{sv}): The latest in which Sermo acted on it, or said why it did not.
+
+    While it runs and is monitored, a summary also has its consumption, read every ten cycles or every minute:
+    - cpu? (d): In percent of all processors.
+    - memory? (t): Resident bytes.
+    - io_read? (t): Bytes a second from block devices.
+    - io_write? (t): And to them.
+    - fds? (t): Open descriptors.
+    - process_count? (t): Its processes.
+    - strays? (t): Those of them that are stray.
   -->
   <interface name="org.sermo.Manager1.Service">
     <!--
@@ -137,6 +185,21 @@
       <arg name="details" type="a{sv}" direction="out"/>
     </method>
     <!--
+      Resume:
+      @options: wait.
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
+
+      Lets a paused container or virtual machine go on. It fails for a unit.
+    -->
+    <method name="Resume">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+      <arg name="message" type="s" direction="out"/>
+      <arg name="details" type="a{sv}" direction="out"/>
+    </method>
+    <!--
       Repair:
       @options: wait.
       @status: The operation's status.
@@ -166,7 +229,105 @@
       <arg name="message" type="s" direction="out"/>
       <arg name="details" type="a{sv}" direction="out"/>
     </method>
+    <!--
+      RunButton:
+      @name: A key under buttons.
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
 
+      Runs that button's command as an operation, with the verb button. A named lock blocks it; no guard or
+      preflight check is asked. An unknown name fails with org.sermo.Manager1.Error.NoSuchButton.
+      - output? (s): In the details: the end of what the command printed.
+    -->
+    <method name="RunButton">
+      <arg name="name" type="s" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+      <arg name="message" type="s" direction="out"/>
+      <arg name="details" type="a{sv}" direction="out"/>
+    </method>
+    <!--
+      CloseSession:
+      @options: pid (u), start_ticks (t) and terminal (s), as GetSessions has them.
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
+
+      Proves that this process still serves that terminal for one of the service's SSH connections, and sends it
+      one SIGTERM. This and the next two are operations with the verb close_session, which locks and guards can
+      block.
+    -->
+    <method name="CloseSession">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+      <arg name="message" type="s" direction="out"/>
+      <arg name="details" type="a{sv}" direction="out"/>
+    </method>
+    <!--
+      CloseTerminalSession:
+      @options: check, session, user and identity, each (s) and as GetSessions has them, and the key below.
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
+
+      Has tmux or screen end that session, if it is still the same one. An unknown check fails with
+      org.sermo.Manager1.Error.NoSuchCheck.
+      - multiplexer (s): The session's kind.
+    -->
+    <method name="CloseTerminalSession">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+      <arg name="message" type="s" direction="out"/>
+      <arg name="details" type="a{sv}" direction="out"/>
+    </method>
+    <!--
+      CloseEmptyServer:
+      @options: check (s).
+      @status: The operation's status.
+      @message: What came of it, or why not.
+      @details: The operation's details.
+
+      Ends the tmux server of that check, if it has no session.
+    -->
+    <method name="CloseEmptyServer">
+      <arg name="options" type="a{sv}" direction="in"/>
+      <arg name="status" type="s" direction="out"/>
+      <arg name="message" type="s" direction="out"/>
+      <arg name="details" type="a{sv}" direction="out"/>
+    </method>
+
+    <!--
+      Describe:
+      @service: Its summary, its checks and locks, and the keys below.
+
+      All that is known of it, without running anything. Authorised callers get the checks' output.
+      - interval_usec (t): The time between its cycles.
+      - reasons (as): Why it is in its state, the weightiest first.
+      - series (aa{sv}): For each check, what is recorded of it beside its availability.
+      - metrics (as): In series: those that GetMetricSeries takes for that check.
+      - bands (as): And those that GetSlaSeries takes.
+      - process_totals (a{sv}): Its consumption again.
+      - remediation (a{sv}): Its policy, with the next six keys, and the reason if that holds it back now.
+      - cooldown_usec (t): The least time between automatic actions.
+      - max_actions (u): Their limit, or 0.
+      - max_actions_window_usec (t): The time that the limit is for.
+      - recent_actions (u): Those taken within that time.
+      - backoff_usec? (t): The gap that backoff has reached.
+      - last_action_at? (t): When the last was taken.
+      - rules (aa{sv}): The name and type of each, any action, dry_run, and the next five keys.
+      - blocks? (as): The actions that a guard forbids.
+      - condition (s): For people, like the next two.
+      - window (s): Such as "for 3 cycles".
+      - progress? (s): Such as "2 of 3 cycles", while the window fills.
+      - firing (b): An episode is open.
+      - buttons (aa{sv}): The name of each, and the next three keys.
+      - label (s): What it says.
+      - timeout_usec (t): How long its command may run.
+      - command? (as): That command, with its secrets masked. Only for authorised callers.
+    -->
+    <method name="Describe">
+      <arg name="service" type="a{sv}" direction="out"/>
+    </method>
     <!--
       Preflight:
       @ok: Every required check passed.
@@ -211,6 +372,15 @@
       <arg name="checks" type="aa{sv}" direction="out"/>
     </method>
     <!--
+      QueryUnit:
+      @status: As UnitStatus.
+
+      Asks the backend afresh. Fails if that does not answer.
+    -->
+    <method name="QueryUnit">
+      <arg name="status" type="s" direction="out"/>
+    </method>
+    <!--
       GetProcesses:
       @processes: The service's processes.
 
@@ -247,6 +417,7 @@
       Removes a named lock, even an active one. Needs org.sermo.manage-locks.
       - name (s): Which one; by default the one without a name.
       - owned (b): Removes it only if the calling process is its owner, and needs no right.
+      - inactive_only (b): Fails if the lock is still active.
     -->
     <method name="ReleaseLock">
       <arg name="options" type="a{sv}" direction="in"/>
@@ -393,7 +564,9 @@
     <property name="Description" type="s" access="read"/>
     <!-- Category: A word to group it by. -->
     <property name="Category" type="s" access="read"/>
-    <!-- Unit: The unit, as the init system names it. -->
+    <!-- Backend: What runs it: systemd, openrc, docker, libvirt or none. -->
+    <property name="Backend" type="s" access="read"/>
+    <!-- Unit: The unit, as the init system names it; or the container, or the domain. -->
     <property name="Unit" type="s" access="read"/>
     <!-- DryRun: Automatic actions are only reported. -->
     <property name="DryRun" type="b" access="read"/>
@@ -421,8 +594,8 @@
     <!--
       MonitorSource:
 
-      Who last paused or resumed it: config, cli, daemon, cli-manual-stop or external-stop. Empty if nobody
-      has.
+      Who last paused or resumed it: config, cli, web, daemon, cli-manual-stop, web-manual-stop or
+      external-stop. Empty if nobody has.
     -->
     <property name="MonitorSource" type="s" access="read"/>
     <!-- MonitorChangedAt: When that was. -->

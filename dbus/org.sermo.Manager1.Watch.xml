@@ -11,13 +11,14 @@
     Probe, Expand, PauseRebuild, ResumeRebuild and StartReplication run one at a time, also in panic mode or
     a dry run, and go on if the caller leaves. All but Probe need org.sermo.administer.
 
-    Mount and Unmount are for a watch with "mount". They too go on if the caller leaves, and need
-    org.sermo.administer, with the verb mount or umount. Their outcome is a dictionary:
+    Mount, Unmount and AlertBlockers are for a watch with "mount", and otherwise fail with
+    org.sermo.Manager1.Error.NoSuchMount. They too go on if the caller leaves, and need org.sermo.administer,
+    with the verb mount, umount or alert. Their outcome is a dictionary:
     - name (s): The watch.
     - path (s): The mount point.
     - mounted (b): Afterwards.
     - refcount (u): Its users afterwards.
-    - action (s): mount or umount.
+    - action (s): mount, umount or alert.
     - status (s): ok, failed, or blocked by processes or an earlier request.
     - message (s): What was done, or why not.
     - output? (s): The complaint of mount or umount.
@@ -40,6 +41,17 @@
     - value (s): With its unit.
     - error? (s): How it is outside its band.
     - warning? (s): The same for a band whose severity is warning.
+
+    A summary is a dictionary. As in a service's, it has name, display_name, description?, category, enabled,
+    dry_run?, state, state_changed_at, monitored, monitor_source, last_event? and last_action?. As from a
+    service's Describe, it has interval_usec, window, progress?, firing, metrics and bands. And:
+    - service? (s): The service that it belongs to.
+    - type (s): Of its check.
+    - last_checked_at? (t): When its latest result came, which unavailable?, message, readings and data tell.
+    - records_sla (b): Its availability is recorded.
+    - actions (as): What it offers: monitor or unmonitor, probe, expand, pause, resume, replication-start.
+    - array? (s): What PauseRebuild must be given.
+    - mount? (s): The path that it can mount.
   -->
   <interface name="org.sermo.Manager1.Watch">
     <!--
@@ -151,6 +163,16 @@
       <arg name="blockers" type="aa{sv}" direction="out"/>
     </method>
     <!--
+      AlertBlockers:
+      @outcome: See above.
+
+      Asks, on the controlling terminal of each blocker, that the mount be left. It fails if there are
+      blockers, but none can be reached.
+    -->
+    <method name="AlertBlockers">
+      <arg name="outcome" type="a{sv}" direction="out"/>
+    </method>
+    <!--
       GetSla:
       @options: None yet.
       @sla: As from a service, with the name under the key service.
@@ -227,7 +249,7 @@
     <property name="Progress" type="s" access="read"/>
     <!-- Monitored: It is enabled and not paused. -->
     <property name="Monitored" type="b" access="read"/>
-    <!-- MonitorSource: Who last paused or resumed it: config or cli; or empty. -->
+    <!-- MonitorSource: Who last paused or resumed it: config, cli or web; or empty. -->
     <property name="MonitorSource" type="s" access="read"/>
     <!-- MonitorChangedAt: When that was. -->
     <property name="MonitorChangedAt" type="t" access="read"/>

@@ -74,6 +74,14 @@
 #  ops: {type: email, dsn: "smtp://localhost", from: sermo@example.org, to: ops@example.org}
 #notify: [ops]
 
+## Example: the dashboard, at http://127.0.0.1:9797/, with /metrics for Prometheus. By default there is none.
+## Without a password anyone who reaches the port may look, and nobody may act.
+#web:
+#  port: 9797
+#  address: 127.0.0.1
+#  ## Example: a password, or the hash that `sermoctl web hash-password` prints.
+#  password: ${env:SERMO_WEB_PASSWORD}
+
 #emission:
 #  ## When a firing rule logs: on_change (once per episode) or every_cycle.
 #  events: on_change

@@ -29,7 +29,7 @@ foreach name, path : installed_paths
   endforeach
 endforeach
 
-# systemd, the bus and polkit look in fixed places, whatever Sermo's prefix is.
+# systemd, the bus, polkit and Cockpit look in fixed places, whatever Sermo's prefix is.
 host_reads_prefix = prefix == '/usr'
 is_system_wide = prefix in ['/', '/usr/local'] or prefix.startswith('/opt/')
 reaches_out = get_option('outside-prefix').disable_auto_if(not is_system_wide).allowed()
@@ -64,6 +64,7 @@ foreach option, default : {
   'dbus-service-dir': host_datadir / 'dbus-1/system-services',
   'dbus-policy-dir': dbus_policy_dir,
   'polkit-action-dir': polkit_action_dir,
+  'cockpit-dir': host_datadir / 'cockpit',
   'bash-completion-dir': host_datadir / 'bash-completion/completions',
   'zsh-completion-dir': zsh_completion_dir,
   'fish-completion-dir': host_datadir / 'fish/vendor_completions.d',

@@ -79,6 +79,17 @@ which turns the rules of those two off; and the texts of its alerts as
 
 ; include keys maintenance
 
+## control
+
+A container or a virtual machine in place of the unit. Its *timeout* is for one
+look at the state. With *type*: docker:
+
+; include keys container
+
+With *type*: libvirt:
+
+; include keys domain
+
 ## reload
 
 It has either a command or a signal.
@@ -125,6 +136,13 @@ Only *health*, *version* and *version_short* are used, and an entry of
 *preflight* with the same name wins. None is run as a check.
 
 ; include keys commands
+
+## An entry of buttons
+
+Its name has only a-z, 0-9, "\_" and "-". The command runs as root, under the
+service's operation lock, when an administrator presses the button.
+
+; include keys button
 
 # AN APP OR A LIB
 
@@ -186,7 +204,7 @@ A metric of a service is *memory*, *swap*, *cpu*, *cpu_thread*, *io*, *io_read*,
 
 ; include keys rule
 
-*then* has an *action* (start, stop, restart, reload, alert or block) and a
+*then* has an *action* (start, stop, restart, reload, resume, alert or block) and a
 *message*, or *actions*, a list of mappings of *type* and *message*.
 
 A window has *cycles* or *duration*. Under *within* it also has *min_matches*,

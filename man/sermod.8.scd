@@ -39,6 +39,12 @@ goes to syslog.
 	What *sermoctl services*, *apps*, *libs* and *patterns* run. Its output is
 	meant only for them.
 
+*discover*, *wizard* [_TYPE_], *import-monit* _FILE_
+	What the commands of *sermoctl*(1) with these names run.
+
+*hash-password* _METHOD_
+	What *sermoctl web hash-password* runs, and meant only for that.
+
 *show* _NAME_
 	Print a service or host watch, as *sermoctl config show* does.
 
@@ -53,6 +59,15 @@ goes to syslog.
 *--config* _PATH_
 	The global file. A daemon with another file and another *paths.runtime*
 	stays off the system bus.
+
+*--dir* _DIRECTORY_
+	For *discover*, as in *sermoctl*(1).
+
+*--exclude* _TERM_
+	Likewise.
+
+*--write*
+	Likewise.
 
 *--backend* _NAME_
 	The init system: auto, systemd, openrc (if it is built in) or none.
@@ -105,6 +120,10 @@ goes to syslog.
 
 *SERMO_BACKEND*
 	Overrides *engine.backend*, and is overridden by *--backend*.
+
+*SERMO_WEB*, *SERMO_UI_DIR*
+	The web server's program and the dashboard's directory, for running from a
+	tree that is not installed.
 
 # FILES
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "check/action/control.h"
 #include "check/check.h"
 #include "config/enable-if.h"
 #include "config/global.h"
@@ -69,13 +70,11 @@ static json_t *describe_field(const Field *field) {
 			 separator_after(field), "fields", describe_fields(field->fields ?: field->entries));
 }
 
-/* Without the keys that are refused until they are built. */
 static json_t *describe_fields(const Field *fields) {
 	json_t *list = json_array();
 
 	for (const Field *field = fields; field && field->name; field++)
-		if (field->type)
-			json_array_append_new(list, describe_field(field));
+		json_array_append_new(list, describe_field(field));
 	return list;
 }
 
@@ -187,6 +186,8 @@ static json_t *describe_keys(void) {
 		{ "service", rest_fields },
 		{ "maintenance", maintenance_fields },
 		{ "reload", reload_fields },
+		{ "container", container_fields },
+		{ "domain", domain_fields },
 		{ "selector", selector_fields },
 		{ "systemd", wiring_fields },
 		{ "rule", rule_fields },
@@ -196,6 +197,7 @@ static json_t *describe_keys(void) {
 		{ "lookup", lookup_fields },
 		{ "versions", versions_fields },
 		{ "commands", commands_fields },
+		{ "button", button_fields },
 		{ "app", identity_fields },
 		{ "app", artifact_fields },
 		{ "app", app_fields },

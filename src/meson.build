@@ -8,6 +8,8 @@ build_info.set_quoted('SERMO_STATE_DIR', statedir)
 build_info.set_quoted('SERMO_RUNTIME_DIR', runtimedir)
 build_info.set10('SERMO_HAS_OPENRC', get_option('openrc'))
 build_info.set_quoted('SERMO_HELPER', libexecdir / 'sermo-helper')
+build_info.set_quoted('SERMO_WEB', libexecdir / 'sermo-web')
+build_info.set_quoted('SERMO_UI_DIR', datadir / 'sermo/ui')
 build_info.set_quoted('SERMO_UNIT_DIR', unitdir)
 configure_file(output: 'build-info.h', configuration: build_info)
 
@@ -17,9 +19,11 @@ includes = include_directories('.')
 # becomes a library that later folders, the programs and the tests refer to by the folder's name.
 foreach folder : [
   'base',
+  'terminal',
   'config',
   'process',
   'lock',
+  'sandbox',
   'worker',
   'backend',
   'systemd',
@@ -27,17 +31,23 @@ foreach folder : [
   'dropin',
   'init',
   'check',
+  'control',
+  'session',
   'rule',
   'store',
   'notify',
   'model',
   'schema',
   'inventory',
+  'setup',
+  'wizard',
+  'monit',
   'operation',
   'daemon',
   'ctl',
   'generator',
   'helper',
+  'web',
 ]
   if folder == 'openrc' and not get_option('openrc')
     continue
@@ -89,4 +99,13 @@ executable(
   install: true,
   install_dir: libexecdir,
   install_tag: 'systemd',
+)
+executable(
+  'sermo-web',
+  'web/main.c',
+  dependencies: web,
+  implicit_include_directories: false,
+  install: true,
+  install_dir: libexecdir,
+  install_tag: 'runtime',
 )

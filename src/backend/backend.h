@@ -13,13 +13,16 @@ typedef enum JobVerb {
 	JOB_STOP_WITH_DEPENDENTS,
 	JOB_RESTART_WITH_DEPENDENTS,
 	JOB_RELOAD,
-	JOB_RESET, /* forget a failure and the start limit */
+	JOB_RESET,  /* forget a failure and the start limit */
+	JOB_RESUME, /* these two are only for containers and virtual machines; see control/control.h */
+	JOB_KILL,
 } JobVerb;
 
 typedef enum JobEnd {
 	JOB_FAILED,
-	JOB_DONE, /* by the init system's account, which proves nothing: read the unit's state */
-	JOB_LOST, /* the answer went missing, and the unit has no job now; it is never sent again */
+	JOB_DONE,    /* by the init system's account, which proves nothing: read the unit's state */
+	JOB_LOST,    /* the answer went missing, and the unit has no job now; it is never sent again */
+	JOB_IGNORED, /* a container or a virtual machine was asked to stop, and runs on */
 } JobEnd;
 
 /* A unit's latest start in this boot, and the stop that followed it. Moments of clock_now(), or 0. */
@@ -34,7 +37,7 @@ typedef struct Backend Backend;
 typedef struct Inspector Inspector;
 
 typedef void (*UnitStateFn)(const UnitState *state, void *userdata);
-/* `why` is set for JOB_FAILED. */
+/* `why` is set for JOB_FAILED and JOB_IGNORED. */
 typedef void (*JobEndFn)(JobEnd end, const char *why, void *userdata);
 
 /* 1 or 0, or a negative errno if there was no answer. */
@@ -51,6 +54,8 @@ typedef struct BackendType {
 	/* Adds the names of the services that are active, or about to be, to a list on the heap. */
 	int (*list_active)(Inspector *inspector, Strings *units, Error *error);
 	void (*inspector_close)(Inspector *inspector);
+	/* The pidfile that the unit's definition names for its daemon, or NULL. */
+	char *(*find_pidfile)(Inspector *inspector, const char *unit);
 	/* This blocks too. */
 	int (*read_history)(const char *unit, UnitHistory *ret);
 

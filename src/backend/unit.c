@@ -7,6 +7,7 @@ const char *const unit_status_names[] = { "unknown", "active", "inactive", "fail
 void unit_state_clear(UnitState *state) {
 	free(state->id);
 	free(state->cgroup);
+	free(state->trouble);
 	for (size_t i = 0; i < N_RELATIONS; i++)
 		strings_clear(&state->relations[i]);
 	*state = (UnitState){};
@@ -17,6 +18,7 @@ void unit_state_assign(UnitState *target, const UnitState *source) {
 
 	copy.id = xstrdup(source->id);
 	copy.cgroup = xstrdup(source->cgroup);
+	copy.trouble = xstrdup(source->trouble);
 	for (size_t i = 0; i < N_RELATIONS; i++)
 		copy.relations[i] = strings_copy(&source->relations[i]);
 	unit_state_clear(target);
@@ -30,7 +32,7 @@ bool unit_is_same_run(const UnitState *a, const UnitState *b) {
 
 char *unit_state_describe(const UnitState *state) {
 	if (!state->answered)
-		return xstrdup("unknown to Sermo: the init system does not answer");
+		return xformat("unknown to Sermo: %s", unit_trouble(state));
 	if (!state->loaded)
 		return xformat("not loaded (%s)", state->load_state);
 	if (state->status == UNIT_FAILED && *state->result && !streq(state->result, "success"))

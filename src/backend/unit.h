@@ -48,8 +48,10 @@ typedef struct UnitState {
 	bool has_job;
 	bool keeps_process; /* unlike a target or a one-shot, it has a process for as long as it is active */
 	bool exited;        /* its commands have all ended, and it only counts as active */
+	bool is_transient;  /* a stop deletes it */
+	bool was_forced;    /* a container or a virtual machine went down without being asked to */
 	bool can_reload;
-	bool enabled;
+	bool enabled; /* a watch may leave it unset */
 	bool send_sigkill;
 	pid_t main_pid;
 	char active_state[24]; /* the init system's own words */
@@ -59,6 +61,7 @@ typedef struct UnitState {
 	char invocation[33]; /* differs for every start */
 	char *id;            /* its real name, if it was asked for by an alias */
 	char *cgroup;
+	char *trouble;      /* why there is no answer; may be NULL */
 	usec_t starting_at; /* on clock_now(), or 0: when it last began to start, */
 	usec_t started_at;  /* became active, */
 	usec_t stopping_at; /* and ceased to be */
@@ -81,6 +84,10 @@ bool unit_is_same_run(const UnitState *a, const UnitState *b);
 static inline bool unit_is_umbrella(const UnitState *state) {
 	return state->relations[RELATION_CONSISTS_OF].count > 0 && !state->keeps_process &&
 	       state->main_pid == 0;
+}
+
+static inline const char *unit_trouble(const UnitState *state) {
+	return state->trouble ?: "the init system does not answer";
 }
 
 /* What completes "the unit is …": "active", "failed (exit-code)", "activating", "not-found". */

@@ -1,5 +1,6 @@
 #include "base/alloc.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -58,4 +59,10 @@ void *array_grow(void *items, size_t count, size_t size) {
 		items = xrealloc(items, MAX(count * 2, 1), size);
 	memset((char *)items + count * size, 0, size);
 	return items;
+}
+
+void return_free_memory(void) {
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
 }

@@ -36,3 +36,6 @@ static inline void free_cleanup(void *pointer) {
 	free(*(void **)pointer);
 }
 #define AUTO_FREE AUTO(free)
+
+/* For after a burst, such as a load: by itself the allocator keeps whatever lies below a block in use. */
+void return_free_memory(void);

@@ -56,13 +56,13 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
 	Block *block = arena->blocks;
 	if (!block || block->size - block->used < bytes) {
 		size_t capacity = bytes > BLOCK_SIZE ? bytes : BLOCK_SIZE;
-		block = xcalloc(1, sizeof(Block) + capacity);
-		block->size = capacity;
-		block->next = arena->blocks;
+		/* Most arenas use little of their only block, so it is cleared as it is handed out. */
+		block = xrealloc(NULL, 1, sizeof(Block) + capacity);
+		*block = (Block){ .next = arena->blocks, .size = capacity };
 		arena->blocks = block;
 	}
 	block->used += bytes;
-	return block->data + block->used - bytes;
+	return memset(block->data + block->used - bytes, 0, bytes);
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size) {

@@ -20,3 +20,6 @@ DEFINE_AUTO_CLEAR(sd_bus_error, sd_bus_error_free)
 
 /* A direct connection to whatever listens there, with no bus in between. */
 int bus_connect_socket(const char *path, sd_bus **ret);
+
+/* Whether its arguments come to about that many bytes at most. It leaves a received message rewound. */
+bool bus_message_fits(sd_bus_message *message, size_t size);

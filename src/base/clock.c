@@ -27,6 +27,10 @@ usec_t clock_suspended(void) {
 	return read_clock(CLOCK_BOOTTIME) - read_clock(CLOCK_MONOTONIC);
 }
 
+usec_t clock_thread_time(void) {
+	return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
 usec_t clock_awake(void) {
 	return read_clock(CLOCK_MONOTONIC);
 }

@@ -21,6 +21,8 @@ usec_t clock_to_wall(usec_t moment);
 usec_t clock_suspended(void);
 /* Time since boot, without that. */
 usec_t clock_awake(void);
+/* This thread's processor time, which does not grow because the host is busy. */
+usec_t clock_thread_time(void);
 
 /* What poll() should wait to reach `deadline`: rounded up, and 0 once it has passed. */
 int clock_msec_until(usec_t deadline);

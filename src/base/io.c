@@ -127,6 +127,14 @@ bool path_is_within(const char *path, const char *directory) {
 	return rest && (*rest == '\0' || *rest == '/' || ends_with(directory, "/"));
 }
 
+bool path_is_same_file(const char *a, const char *b) {
+	struct stat one;
+	struct stat other;
+
+	return a && b && stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
+	       one.st_ino == other.st_ino;
+}
+
 char *path_directory(const char *path) {
 	const char *slash = strrchr(path, '/');
 

@@ -41,6 +41,8 @@ int make_directories(const char *path, mode_t mode);
 
 /* Whether `path` is `directory` or lies beneath it, by whole components. */
 bool path_is_within(const char *path, const char *directory);
+/* Whether both lead to one file or directory. Either may be NULL. */
+bool path_is_same_file(const char *a, const char *b);
 char *path_directory(const char *path);
 /* Of an absolute path: no empty or "." component, and /var/run as /run. NULL if it has a "..". */
 char *path_normalize(const char *path);

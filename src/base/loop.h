@@ -11,6 +11,7 @@ typedef void (*LoopFn)(void *userdata);
 enum {
 	PRIORITY_NORMAL = 0,
 	PRIORITY_BATCH = 10,  /* after everything that is due, so that their requests go out together */
+	PRIORITY_LULL = 15,   /* tells that the daemon's own work has run out */
 	PRIORITY_CLIENT = 20, /* a client that floods us delays only other clients */
 };
 

@@ -13,6 +13,12 @@ void strings_add(Strings *list, const char *text) {
 	strings_take(list, xstrdup(text));
 }
 
+void strings_merge(Strings *list, const Strings *more) {
+	FOR_EACH (text, *more)
+		if (!strings_contains(list, *text))
+			strings_add(list, *text);
+}
+
 void strings_remove(Strings *list, const char *text) {
 	size_t kept = 0;
 

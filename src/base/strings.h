@@ -12,6 +12,8 @@ typedef struct Strings {
 void strings_add(Strings *list, const char *text);
 /* The same, but the list takes the string over. */
 void strings_take(Strings *list, char *owned);
+/* Adds those of `more` that it does not have yet. */
+void strings_merge(Strings *list, const Strings *more);
 void strings_remove(Strings *list, const char *text);
 void strings_clear(Strings *list);
 DEFINE_AUTO_CLEAR(Strings, strings_clear)

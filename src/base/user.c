@@ -245,3 +245,7 @@ int account_become(const Account *account) {
 		return -errno;
 	return 0;
 }
+
+char *user_name_or_number(uid_t uid) {
+	return user_name(uid) ?: xformat("%u", uid);
+}

@@ -27,6 +27,7 @@ int group_resolve(const char *group, gid_t *ret);
 
 /* NULL if the number has no name. */
 char *user_name(uid_t uid);
+char *user_name_or_number(uid_t uid);
 char *group_name(gid_t gid);
 
 /* Becomes that account for good. Safe between fork() and exec(). */

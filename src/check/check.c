@@ -31,14 +31,10 @@ const Field check_common_fields[] = {
 };
 
 static const CheckType *parse_type(CheckPlace place, Parser *parser, const Node *node) {
-	const Node *name = node_get(node, "type");
+	const Node *name = parser_expect_type(parser, node);
 	AUTO(strings_clear) Strings known = {};
 
-	if (!name) {
-		parser_error(parser, node, "the key 'type' is required");
-		return NULL;
-	}
-	if (!parser_expect(parser, name, NODE_SCALAR))
+	if (!name)
 		return NULL;
 
 	const CheckType *found = check_type_find(name->text, place);

@@ -14,10 +14,12 @@
 #include <unistd.h>
 
 #include "base/io.h"
+#include "base/privilege.h"
 #include "base/spawn.h"
 #include "check/network/dial.h"
 #include "process/signal.h"
-#include "worker/privilege.h"
+#include "sandbox/filter.h"
+#include "sandbox/memory.h"
 
 #define LINE_FD 3
 #define PIECE_MAX ((size_t)32 * 1024)
@@ -88,15 +90,15 @@ static int keep_only(int line) {
 	return 0;
 }
 
-static int shed_root(const Account *account) {
-	int r = (account ? account_become(account) : 0) ?: privileges_drop();
+static int shed_root(void) {
+	int r = privileges_drop(NETWORK_USER);
 	if (r < 0)
 		return r;
-	return prctl(PR_SET_DUMPABLE, 0) < 0 ? -errno : confined_tie_to_parent();
+	return confined_tie_to_parent() ?: memory_cap() ?: filter_enter(FILTER_NETWORK);
 }
 
-static void live_confined(const Account *account, pid_t parent, ConfinedOpening opening, ConfinedTask task,
-			  const void *argument, const CheckContext *context) {
+static void live_confined(pid_t parent, ConfinedOpening opening, ConfinedTask task, const void *argument,
+			  const CheckContext *context) {
 	AUTO(check_result_clear) CheckResult result = {};
 
 	confiner = parent;
@@ -108,7 +110,7 @@ static void live_confined(const Account *account, pid_t parent, ConfinedOpening 
 		return;
 	}
 
-	int r = shed_root(account);
+	int r = shed_root();
 	if (r < 0)
 		check_conclude(&result, CHECK_UNAVAILABLE, "cannot give up root: %s", errno_text(r));
 	else
@@ -177,8 +179,8 @@ static void attend(pid_t pid, int *line, const CheckContext *context, CheckResul
 		check_conclude(result, CHECK_UNAVAILABLE, "the probe crashed");
 }
 
-static void run_child(const Account *account, ConfinedOpening opening, ConfinedTask task,
-		      const void *argument, const CheckContext *context, CheckResult *result) {
+static void run_child(ConfinedOpening opening, ConfinedTask task, const void *argument,
+		      const CheckContext *context, CheckResult *result) {
 	pid_t parent = getpid();
 	int ends[2] = { -1, -1 };
 
@@ -186,7 +188,7 @@ static void run_child(const Account *account, ConfinedOpening opening, ConfinedT
 	pid_t pid = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0 ? -1 : fork();
 	if (pid == 0) {
 		if (keep_only(ends[1]) >= 0)
-			live_confined(account, parent, opening, task, argument, context);
+			live_confined(parent, opening, task, argument, context);
 		_exit(EXIT_OK);
 	}
 
@@ -198,12 +200,11 @@ static void run_child(const Account *account, ConfinedOpening opening, ConfinedT
 	fd_close(&ends[0]);
 }
 
-void confine(const Account *account, ConfinedTask task, const void *argument, const CheckContext *context,
-	     CheckResult *result) {
-	run_child(account, NULL, task, argument, context, result);
+void confine(ConfinedTask task, const void *argument, const CheckContext *context, CheckResult *result) {
+	run_child(NULL, task, argument, context, result);
 }
 
 void confine_after(ConfinedOpening opening, ConfinedTask task, const void *argument,
 		   const CheckContext *context, CheckResult *result) {
-	run_child(NULL, opening, task, argument, context, result);
+	run_child(opening, task, argument, context, result);
 }

@@ -3,7 +3,7 @@
 /*
  * Runs part of a check in a child without root, which holds no descriptor but its line to this process
  * and dies with it. This process opens the context's grants when asked, keeps the deadline, and trusts
- * nothing that the child says.
+ * nothing that the child says. The task can start no process: see FILTER_NETWORK.
  */
 
 #include "base/user.h"
@@ -11,12 +11,9 @@
 
 typedef void (*ConfinedTask)(const void *argument, const CheckContext *context, CheckResult *result);
 
-/*
- * The child runs as `account`; NULL is the network workers' own. Its result replaces `result`, which is
- * unavailable if it crashes or overstays.
- */
-void confine(const Account *account, ConfinedTask task, const void *argument, const CheckContext *context,
-	     CheckResult *result);
+/* The child runs as the network workers' user. Its result replaces `result`, which is unavailable if it
+ * crashes or overstays. */
+void confine(ConfinedTask task, const void *argument, const CheckContext *context, CheckResult *result);
 
 /* For what cannot be passed as a descriptor. Returns whether to go on; if not, it has concluded. */
 typedef bool (*ConfinedOpening)(const void *argument, const CheckContext *context, CheckResult *result);

@@ -65,12 +65,13 @@ static void execute_task(const void *check, const CheckContext *context, CheckRe
 	check_execute(check, context, result);
 }
 
-void check_execute_confined(const Check *check, const CheckContext *context, CheckResult *result) {
+/* Runs it in a child without root, which gets the check's grants from this process. */
+static void check_execute_confined(const Check *check, const CheckContext *context, CheckResult *result) {
 	CheckContext own = *context;
 
 	own.grants = &check->grants;
 	own.deadline = clock_now() + check->timeout;
-	confine(NULL, execute_task, check, &own, result);
+	confine(execute_task, check, &own, result);
 }
 
 /* Being root is enough, so that no mistake in choosing the worker lets root hear a peer. */

@@ -19,5 +19,3 @@ void check_answer(const Check *check, const Knowledge *known, CheckResult *resul
 
 /* What the worker does: runs it here and now, times it and masks its secrets. */
 void check_execute(const Check *check, const CheckContext *context, CheckResult *result);
-/* The same in a child without root, which gets the check's grants from this process. */
-void check_execute_confined(const Check *check, const CheckContext *context, CheckResult *result);

@@ -1,8 +1,8 @@
 #include "check/summary.h"
 
+#include "base/placeholders.h"
 #include "base/text.h"
 #include "check/measure.h"
-#include "config/variables.h"
 
 typedef struct Sources {
 	const Check *check;

@@ -146,6 +146,7 @@ TYPE(process_policy)
 TYPE(process_watch)
 
 /* Actions */
+TYPE(button)
 TYPE(makestep)
 TYPE(replication_start)
 TYPE(expand)
@@ -153,5 +154,7 @@ TYPE(mount)
 TYPE(raid_pause)
 TYPE(raid_resume)
 TYPE(smart_self_test)
+TYPE(container_control)
+TYPE(domain_control)
 
 /* clang-format on */

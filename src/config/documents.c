@@ -116,8 +116,9 @@ Documents documents_read_overrides(const Source *source, const Directories *dire
 	return overrides;
 }
 
-void documents_override(Documents *documents, const Source *source, const Directories *directories,
-			Naming naming) {
+/* Merges the documents of each directory's .local sibling over those of the same name, or adds them. */
+static void documents_override(Documents *documents, const Source *source, const Directories *directories,
+			       Naming naming) {
 	const Documents overrides = documents_read_overrides(source, directories, naming);
 
 	documents_apply_overrides(documents, source, &overrides);

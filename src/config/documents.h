@@ -29,10 +29,8 @@ typedef enum Naming {
 
 /* Adds those directories' documents, and reports a name that is taken. */
 void documents_add(Documents *documents, const Source *source, const Directories *directories, Naming naming);
-/* Merges the documents of each directory's .local sibling over those of the same name, or adds them. */
-void documents_override(Documents *documents, const Source *source, const Directories *directories,
-			Naming naming);
-/* The same in two steps. */
+/* Reads each directory's .local sibling. The second merges those over the documents of their name, or adds
+ * them. */
 Documents documents_read_overrides(const Source *source, const Directories *directories, Naming naming);
 void documents_apply_overrides(Documents *documents, const Source *source, const Documents *overrides);
 void documents_sort(Documents *documents);

@@ -39,10 +39,6 @@ void parser_warning(Parser *parser, const Node *node, const char *format, ...) {
 	va_end(arguments);
 }
 
-void parser_not_built(Parser *parser, const Node *node, const char *what) {
-	parser_error(parser, node, "%s is not supported by this version of Sermo", what);
-}
-
 void parser_unknown(Parser *parser, const Node *node, const char *noun, const char *word,
 		    const Strings *known) {
 	Nearest nearest = { .word = word };
@@ -77,6 +73,14 @@ bool parser_expect(Parser *parser, const Node *node, NodeKind kind) {
 
 bool parser_expect_entries(Parser *parser, const Node *node) {
 	return node && node->kind != NODE_NULL && parser_expect(parser, node, NODE_MAP);
+}
+
+const Node *parser_expect_type(Parser *parser, const Node *node) {
+	const Node *name = node_get(node, "type");
+
+	if (!name)
+		parser_error(parser, node, "the key 'type' is required");
+	return name && parser_expect(parser, name, NODE_SCALAR) ? name : NULL;
 }
 
 const char *name_problem(const char *name) {
@@ -129,10 +133,7 @@ static void parse_field(Parser *parser, const Node *map, const Field *field, voi
 	const Node *member = node_get(map, field->name);
 	void *slot = (char *)target + field->offset;
 
-	if (!field->type) {
-		if (member)
-			parser_not_built(parser, member, "this key");
-	} else if (member) {
+	if (member) {
 		field->type->parse(parser, member, field, slot);
 		if (field->secret && parser->secrets)
 			collect_secrets(parser, member);
@@ -172,8 +173,7 @@ static void report_unknown_key(Parser *parser, const Node *member, const FieldSe
 
 	for (const FieldSet *set = sets; set->fields && issues_want_hints(parser->issues); set++)
 		for (const Field *field = set->fields; field->name; field++)
-			if (field->type)
-				strings_add(&known, field->name);
+			strings_add(&known, field->name);
 	/* What is wrong with the value does not excuse the key. */
 	Node key = *member;
 	key.spoiled = key.unread = false;

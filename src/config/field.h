@@ -7,7 +7,6 @@
  *	static const Field tcp_fields[] = {
  *		{ FIELD(TcpConfig, port, port), .required = true, .doc = "Port that must accept." },
  *		{ FIELD(TcpConfig, host, string), .fallback = "127.0.0.1", .doc = "Where to connect." },
- *		{ FIELD_LATER("interface") },
  *		{},
  *	};
  */
@@ -36,7 +35,7 @@ typedef struct FieldType {
 
 struct Field {
 	const char *name;
-	const FieldType *type; /* NULL: the key is part of the language, but refused until it is built */
+	const FieldType *type;
 	size_t offset;
 	bool required;
 	bool secret;
@@ -66,7 +65,6 @@ struct Field {
 #define FIELD_NESTED(Struct, member, table) FIELD_NAMED_NESTED(#member, Struct, member, table)
 /* A key that is known here but read by other code. */
 #define FIELD_ELSEWHERE(key) .name = (key), .type = &field_type_elsewhere
-#define FIELD_LATER(key) .name = (key)
 
 typedef struct Pair {
 	const char *name;
@@ -121,8 +119,6 @@ bool fields_parse_sets(Parser *parser, const Node *map, const FieldSet *sets);
 /* Reports an issue at the node's file and line, starting with its dotted path. */
 void parser_error(Parser *parser, const Node *node, const char *format, ...) PRINTF_LIKE(3, 4);
 void parser_warning(Parser *parser, const Node *node, const char *format, ...) PRINTF_LIKE(3, 4);
-/* Refuses a key or value that belongs to the language but is not built. */
-void parser_not_built(Parser *parser, const Node *node, const char *what);
 /* Reports that `word`, which stands at `node`, is no known `noun`, and names the nearest of `known`. */
 void parser_unknown(Parser *parser, const Node *node, const char *noun, const char *word,
 		    const Strings *known);
@@ -130,6 +126,8 @@ void parser_unknown(Parser *parser, const Node *node, const char *noun, const ch
 bool parser_expect(Parser *parser, const Node *node, NodeKind kind);
 /* The same for a section of named entries, which may also be absent or null. */
 bool parser_expect_entries(Parser *parser, const Node *node);
+/* The mapping's `type`, or NULL after an error if that is missing or no scalar. */
+const Node *parser_expect_type(Parser *parser, const Node *node);
 /* Whether `name`, which stands at `node`, can name a service, check or rule; reports it if not. */
 bool parser_check_name(Parser *parser, const Node *node, const char *name);
 

@@ -132,7 +132,7 @@ const Field global_fields[] = {
 	{ FIELD_ELSEWHERE("notify"), .doc = "The notifiers of a service or watch that names none." },
 	{ FIELD_ELSEWHERE("security"), .doc = "Admits no key." },
 	{ FIELD_ELSEWHERE("watches"), .doc = "Host watches, by name." },
-	{ FIELD_LATER("web") },
+	{ FIELD_NESTED(Settings, web, web_fields), .doc = "The dashboard, its API and the metrics." },
 	{},
 };
 

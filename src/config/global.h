@@ -6,6 +6,7 @@
 #include "config/environment.h"
 #include "config/field.h"
 #include "config/telegram.h"
+#include "config/web.h"
 
 typedef enum InitChoice {
 	INIT_AUTO,
@@ -83,6 +84,7 @@ typedef struct Settings {
 	EngineSettings engine;
 	EmissionSettings emission;
 	BotSettings telegram_bot;
+	WebSettings web;
 } Settings;
 
 /*

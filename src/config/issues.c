@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "base/log.h"
 #include "base/text.h"
 
 #define MESSAGE_MAX 600
@@ -98,4 +99,9 @@ char *issues_describe_errors(const Issues *issues, size_t limit) {
 	if (n_unlisted > 0)
 		buffer_printf(&text, "\n... and %zu more", n_unlisted);
 	return buffer_take(&text);
+}
+
+void issues_log(const Issues *issues) {
+	FOR_EACH (issue, *issues)
+		log_entry(issue->severity == SEVERITY_ERROR ? LOG_ERR : LOG_WARNING, issue->text, NULL);
 }

@@ -48,3 +48,4 @@ bool issues_want_hints(const Issues *issues);
 void issues_sort(Issues *issues);
 /* A line for each of the first `limit` errors, and one that counts the rest. */
 char *issues_describe_errors(const Issues *issues, size_t limit);
+void issues_log(const Issues *issues);

@@ -1,8 +1,10 @@
 uses = [base, libyaml]
 sources = files(
   'artifacts.c',
+  'candidates.c',
   'catalog-needs.c',
   'catalog.c',
+  'credential.c',
   'documents.c',
   'enable-if.c',
   'environment.c',
@@ -26,5 +28,6 @@ sources = files(
   'templates.c',
   'transcript.c',
   'variables.c',
+  'web.c',
   'yaml.c',
 )

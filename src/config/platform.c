@@ -4,8 +4,8 @@
 #include <sys/utsname.h>
 
 #include "base/io.h"
+#include "base/placeholders.h"
 #include "base/text.h"
-#include "config/variables.h"
 
 static char *read_os_id(void) {
 	AUTO(buffer_clear) Buffer release = {};

@@ -181,7 +181,7 @@ static void substitute(const Resolver *resolver, Variables *variables, Parser *p
 			variables_substitute(variables, parser, member);
 
 	const char *display_name = node_get_text(document, "display_name");
-	const char *unit = resolver->choose_unit(node_get(document, "service"), resolver->userdata) ?: name;
+	const char *unit = resolver->choose_unit(document, resolver->userdata) ?: name;
 	const Node *source = node_get(document, "service");
 	variables_set_default(variables, "display_name", is_empty(display_name) ? name : display_name,
 			      node_get(document, "display_name"));
@@ -207,9 +207,9 @@ static void warn_of_idle_port(Parser *parser, const Node *document) {
 			       "variables.port");
 }
 
-static void excuse_placeholders(Node *node) {
+static void mark_placeholders_unread(Node *node) {
 	NODE_FOR_EACH (child, node)
-		excuse_placeholders(child);
+		mark_placeholders_unread(child);
 	node->unread |= node->text && strstr(node->text, "${");
 }
 
@@ -229,7 +229,7 @@ static void apply_conditions(const Resolver *resolver, const Variables *variable
 			if (resolver->has_dropped)
 				*resolver->has_dropped = true;
 			if (resolver->keeps_dropped)
-				excuse_placeholders(entry);
+				mark_placeholders_unread(entry);
 			else
 				node_remove(section, entry->key);
 		}

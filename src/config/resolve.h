@@ -13,10 +13,10 @@ typedef struct Resolver {
 	const Documents *services;
 	const Variables *built_in;
 	/*
-	 * Picks the unit from the substituted `service` key, which is NULL if there is none. Returns the
+	 * Picks the unit from the document's `service`, which is substituted. Returns the
 	 * name as it was written there, or NULL if there is none to pick.
 	 */
-	const char *(*choose_unit)(const Node *service, void *userdata);
+	const char *(*choose_unit)(const Node *document, void *userdata);
 	void *userdata;
 	ArtifactCache *artifacts; /* from artifact_cache_new() */
 	Variables *used;          /* if not NULL, gets those of the service or watch that was resolved last */

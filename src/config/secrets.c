@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/placeholders.h"
 #include "base/text.h"
 
 /* A shorter password turns up in other text by chance, and masking it there would give it away. */
@@ -28,7 +29,7 @@ static const char *const public_variables[] = { "name", "display_name", "service
 static const char *const secret_sections[] = { "env", "headers", NULL };
 static const char *const data_sections[] = { "env", "headers", "json", "expect", "expect_json", NULL };
 
-static bool names_a_secret(const char *name) {
+bool names_a_secret(const char *name) {
 	static const char *const parts[] = { "passw",   "passphrase", "secret", "token",         "credential",
 					     "api_key", "api-key",    "apikey", "authorization", "community",
 					     "webhook", "_pwd",       NULL };

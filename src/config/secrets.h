@@ -6,6 +6,9 @@
 
 #define SECRET_MASK "***"
 
+/* Whether a key, variable or option of this name holds a secret, as `password` does. */
+bool names_a_secret(const char *name);
+
 /*
  * Returns a copy with `variables` as its first key, and without the user's own x- keys. Masked in it are:
  * - what came from the environment or a credential;

@@ -81,6 +81,12 @@ int source_read_bytes(const Source *source, const char *path, bool optional, Buf
 }
 
 static int fetch_document(const Source *source, const char *path, bool optional, Buffer *content) {
+	FOR_EACH (proposal, source->proposals) {
+		if (!proposal->text || !streq(proposal->path, path))
+			continue;
+		buffer_puts(content, proposal->text);
+		return !source->root_only || parents_are_safe(source, path) ? 1 : -EPERM;
+	}
 	if (!source->replay) {
 		int r = source_read_bytes(source, path, optional, content);
 		if (r > 0 && source->transcript)
@@ -158,6 +164,24 @@ static void list_files(const Source *source, const char *directory, unsigned lev
 	}
 }
 
+static void apply_proposals(const Source *source, const char *directory, Strings *files) {
+	Strings kept = {};
+
+	FOR_EACH (file, *files) {
+		bool is_deleted = false;
+		FOR_EACH (proposal, source->proposals)
+			is_deleted |= !proposal->text && streq(proposal->path, *file);
+		if (!is_deleted)
+			strings_add_in(source->arena, &kept, *file);
+	}
+	FOR_EACH (proposal, source->proposals) {
+		AUTO_FREE char *parent = path_directory(proposal->path);
+		if (proposal->text && streq(parent, directory) && !strings_contains(&kept, proposal->path))
+			strings_add_in(source->arena, &kept, proposal->path);
+	}
+	*files = kept;
+}
+
 void source_list(const Source *source, const char *directory, bool recursive, Strings *files) {
 	const TranscriptKind kind = recursive ? TRANSCRIPT_TREE : TRANSCRIPT_DIRECTORY;
 	const size_t n_before = files->count;
@@ -170,6 +194,8 @@ void source_list(const Source *source, const char *directory, bool recursive, St
 		return;
 	}
 	list_files(source, directory, recursive ? DIRECTORY_DEPTH_MAX + 1 : 0, files);
+	if (source->proposals.count > 0)
+		apply_proposals(source, directory, files);
 	if (!source->transcript)
 		return;
 	for (size_t i = n_before; i < files->count; i++)

@@ -9,6 +9,17 @@
 
 typedef struct Environment Environment;
 
+/* A document as it is about to be, which is read in place of what the disk has. */
+typedef struct Proposal {
+	const char *path;
+	const char *text; /* NULL: the file is to be deleted */
+} Proposal;
+
+typedef struct Proposals {
+	Proposal *items;
+	size_t count;
+} Proposals;
+
 typedef struct Source {
 	Arena *arena; /* owns the trees and the file names */
 	Issues *issues;
@@ -17,6 +28,7 @@ typedef struct Source {
 	const Platform *platform; /* NULL: this host's, found anew for each file */
 	Buffer *transcript;       /* every document and listing is added to it; may be NULL */
 	const Transcript *replay; /* they come from it, and not from the disk; may be NULL */
+	Proposals proposals;      /* never together with those two */
 } Source;
 
 /* Appends the file and returns 1, or 0 if it is optional and missing. An error has been reported. */

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/io.h"
+#include "base/placeholders.h"
 #include "base/text.h"
 #include "config/template.h"
 #include "config/variables.h"
@@ -247,20 +248,12 @@ const TemplateInstances *template_discover(CatalogTemplate *template) {
 	return &template->found;
 }
 
-static bool is_same_file(const char *a, const char *b) {
-	struct stat one;
-	struct stat other;
-
-	return b && stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
-	       one.st_ino == other.st_ino;
-}
-
 bool template_is_current(const CatalogTemplate *template, const TemplateInstance *instance) {
 	if (!instance->file || instance->is_unversioned)
 		return false;
 
 	const Search search = plan_search(template);
 	const Strings binaries = template_texts(template->arena, template->stem_binary);
-	return is_same_file(instance->file, find_unversioned_file(template, &search)) ||
-	       is_same_file(instance->file, first_existing(template, binaries, &(MarkerValues){}));
+	return path_is_same_file(instance->file, find_unversioned_file(template, &search)) ||
+	       path_is_same_file(instance->file, first_existing(template, binaries, &(MarkerValues){}));
 }

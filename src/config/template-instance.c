@@ -1,8 +1,8 @@
 /* Writes the document of one instance. */
 
+#include "base/placeholders.h"
 #include "base/text.h"
 #include "config/template.h"
-#include "config/variables.h"
 
 typedef struct Filling {
 	const CatalogTemplate *template;

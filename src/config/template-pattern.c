@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
+#include "base/placeholders.h"
 #include "base/text.h"
-#include "config/variables.h"
 
 /* Backtracking gives up after this many steps. No honest pattern comes near. */
 #define MATCH_STEPS_MAX 100000
@@ -69,7 +69,8 @@ static Marker marker_at(const Tokens *tokens, const char *pattern, const char **
 	return marker_named(tokens, text_trim(name));
 }
 
-const char *name_trim_separators(Arena *arena, const char *name) {
+/* Of a name whose markers were empty. */
+static const char *name_trim_separators(Arena *arena, const char *name) {
 	size_t length = strlen(name);
 
 	while (length > 0 && strchr("-_.", name[length - 1]))

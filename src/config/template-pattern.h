@@ -49,5 +49,3 @@ bool pattern_match(Arena *arena, const Tokens *tokens, const char *pattern, Patt
 		   const char *text, MarkerValues *values);
 /* Other placeholders stay. */
 const char *pattern_fill(Arena *arena, const Tokens *tokens, const char *pattern, const MarkerValues *values);
-/* Of a name whose markers were empty. */
-const char *name_trim_separators(Arena *arena, const char *name);

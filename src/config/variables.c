@@ -1,11 +1,10 @@
 #include "config/variables.h"
 
-#include <glob.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "base/io.h"
+#include "base/placeholders.h"
 #include "base/text.h"
 #include "base/user.h"
 #include "config/lookup.h"
@@ -58,25 +57,6 @@ typedef struct Substitution {
 	bool unread;
 	bool failed;
 } Substitution;
-
-char *placeholders_expand(const char *text, Expander expand, void *userdata) {
-	Buffer output = {};
-
-	for (;;) {
-		const char *start = strstr(text, "${");
-		const char *end = start ? strchr(start, '}') : NULL;
-		if (!end)
-			break;
-
-		AUTO_FREE char *name = xstrndup(start + 2, end - start - 2);
-		buffer_append(&output, text, start - text);
-		if (!expand(text_trim(name), &output, userdata))
-			buffer_append(&output, start, end + 1 - start);
-		text = end + 1;
-	}
-	buffer_puts(&output, text);
-	return buffer_take(&output);
-}
 
 static Variable *find(const Variables *variables, const char *name) {
 	FOR_EACH (variable, *variables)
@@ -258,53 +238,6 @@ void variables_substitute(const Variables *variables, Parser *parser, Node *node
 		substitute_scalar(&(Substitution){ variables, parser, node }, node);
 }
 
-static bool has_nature(const char *path, PathNature nature) {
-	struct stat status;
-
-	if (stat(path, &status) < 0)
-		return false;
-	switch (nature) {
-	case PATH_ANYTHING:
-		return true;
-	case PATH_REGULAR:
-		return S_ISREG(status.st_mode);
-	case PATH_EXECUTABLE:
-		return S_ISREG(status.st_mode) && (status.st_mode & 0111);
-	case PATH_SOCKET:
-		return S_ISSOCK(status.st_mode);
-	}
-	return false;
-}
-
-static const char *choose_match(Arena *arena, const char *pattern, PathNature nature) {
-	const char *chosen = NULL;
-	glob_t matches = {};
-
-	if (glob(pattern, 0, NULL, &matches) == 0)
-		for (size_t i = 0; i < matches.gl_pathc && !chosen; i++)
-			if (has_nature(matches.gl_pathv[i], nature))
-				chosen = arena_strdup(arena, matches.gl_pathv[i]);
-	globfree(&matches);
-	return chosen;
-}
-
-const char *candidates_choose(Arena *arena, const Strings *candidates, PathNature nature) {
-	const char *first_literal = NULL;
-
-	FOR_EACH (candidate, *candidates) {
-		if (strpbrk(*candidate, "*?[")) {
-			const char *match = choose_match(arena, *candidate, nature);
-			if (match)
-				return match;
-		} else if (has_nature(*candidate, nature)) {
-			return arena_strdup(arena, *candidate);
-		} else if (!first_literal) {
-			first_literal = *candidate;
-		}
-	}
-	return arena_strdup(arena, first_literal ?: candidates->count > 0 ? candidates->items[0] : "");
-}
-
 /* Adds the scalar's text, or with ${bindir} in it one candidate for each directory. */
 static void add_candidates(Substitution *substitution, const Node *scalar, Strings *candidates) {
 	if (!parser_expect(substitution->parser, scalar, NODE_SCALAR))
@@ -378,7 +311,7 @@ void variables_add_host_facts(Variables *variables) {
 
 	const char *host = overridden("SERMO_HOST", system.nodename);
 	AUTO_FREE char *first_label = xstrndup(host, strcspn(host, "."));
-	AUTO_FREE char *user = user_name(geteuid()) ?: xformat("%u", geteuid());
+	AUTO_FREE char *user = user_name_or_number(geteuid());
 
 	variables_set(variables, "host", host);
 	variables_set(variables, "hostname", overridden("SERMO_HOSTNAME", first_label));

@@ -2,6 +2,7 @@
 
 /* `${NAME}` in string values. Text is substituted once, and what was put in is not scanned again. */
 
+#include "config/candidates.h"
 #include "config/environment.h"
 #include "config/field.h"
 
@@ -25,14 +26,6 @@ typedef struct Variables {
 #define N_BIN_DIRECTORIES 4
 extern const char *const bin_directories[N_BIN_DIRECTORIES];
 
-/* What a path must be for a list of candidates to choose it. */
-typedef enum PathNature {
-	PATH_ANYTHING,
-	PATH_REGULAR,
-	PATH_EXECUTABLE,
-	PATH_SOCKET,
-} PathNature;
-
 /* Replaces an earlier definition. */
 void variables_set(Variables *variables, const char *name, const char *value);
 /* The same for one from another set. */
@@ -52,16 +45,3 @@ void variables_add_host_facts(Variables *variables);
 void variables_substitute(const Variables *variables, Parser *parser, Node *node);
 /* The same for one scalar, in which what is put in must match only itself. */
 void variables_substitute_in_regex(const Variables *variables, Parser *parser, Node *node);
-
-/*
- * The first candidate that exists with that nature; a glob offers its matches in sorted order. Failing
- * that, the first that is no glob, else the first.
- */
-const char *candidates_choose(Arena *arena, const Strings *candidates, PathNature nature);
-
-/*
- * Copies `text` with each `${NAME}` replaced by what `expand` appends. If that returns false, the
- * placeholder stays as it was.
- */
-typedef bool (*Expander)(const char *name, Buffer *output, void *userdata);
-char *placeholders_expand(const char *text, Expander expand, void *userdata);

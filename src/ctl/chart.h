@@ -2,9 +2,9 @@
 
 /* Series drawn in one line each. A character says all; its colour only repeats that. */
 
+#include "base/bus-json.h"
 #include "base/clock.h"
-#include "ctl/json.h"
-#include "ctl/table.h"
+#include "terminal/table.h"
 
 #define CHART_CELLS_MAX 60
 #define CHART_CELLS_MIN 12

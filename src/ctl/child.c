@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/io.h"
-#include "ctl/output.h"
 #include "process/signal.h"
+#include "terminal/output.h"
 
 enum {
 	EXIT_CANNOT_RUN = 126,

@@ -7,9 +7,9 @@
 #include "base/text.h"
 #include "build-info.h"
 #include "config/global.h"
-#include "ctl/output.h"
 #include "ctl/remote.h"
 #include "ctl/verbs.h"
+#include "terminal/output.h"
 
 #define QUICK_TIMEOUT (2 * SECOND)
 #define QUICK_REMOTE_TIMEOUT (10 * SECOND)
@@ -19,9 +19,9 @@ static const struct {
 	const char *name;
 	int code;
 } error_codes[] = {
-	{ BUS_NAME ".Error.NoSuchService", -ENOENT },
-	{ BUS_NAME ".Error.NoSuchWatch", -ENOENT },
-	{ BUS_NAME ".Error.InvalidConfiguration", -ENOEXEC },
+	{ SERMO_BUS_NAME ".Error.NoSuchService", -ENOENT },
+	{ SERMO_BUS_NAME ".Error.NoSuchWatch", -ENOENT },
+	{ SERMO_BUS_NAME ".Error.InvalidConfiguration", -ENOEXEC },
 	/* A reload took the service away after we had found it. */
 	{ SD_BUS_ERROR_UNKNOWN_OBJECT, -ENOENT },
 	{ SD_BUS_ERROR_ACCESS_DENIED, -EACCES },
@@ -117,7 +117,7 @@ static int exchange(Client *client, sd_bus_message *request, usec_t timeout, jso
 
 static int new_request(Client *client, const char *path, const char *interface, const char *method,
 		       sd_bus_message **ret) {
-	const char *destination = streq(path, BUS_DRIVER_PATH) ? BUS_DRIVER : BUS_NAME;
+	const char *destination = streq(path, BUS_DRIVER_PATH) ? BUS_DRIVER : SERMO_BUS_NAME;
 
 	return sd_bus_message_new_method_call(client->bus, ret, client->private_socket ? NULL : destination,
 					      path, interface, method);
@@ -182,7 +182,7 @@ static int ask_bus(Client *client, usec_t timeout) {
 	const Call has_owner = { "NameHasOwner", BUS_DRIVER, timeout };
 	AUTO_JSON json_t *reply = NULL;
 
-	int r = call_object(client, BUS_DRIVER_PATH, &has_owner, &reply, "s", BUS_NAME);
+	int r = call_object(client, BUS_DRIVER_PATH, &has_owner, &reply, "s", SERMO_BUS_NAME);
 	return r < 0 ? r : json_is_true(json_array_get(reply, 0));
 }
 

@@ -9,15 +9,10 @@
  *   -EIO         anything else                       -ENOEXEC  its new configuration is invalid
  */
 
+#include "base/bus-json.h"
+#include "base/bus-names.h"
 #include "ctl/agent.h"
 #include "ctl/invocation.h"
-#include "ctl/json.h"
-
-#define BUS_NAME "org.sermo.Manager1"
-#define MANAGER_PATH "/org/sermo/Manager1"
-#define MANAGER_INTERFACE "org.sermo.Manager1"
-#define SERVICE_INTERFACE "org.sermo.Manager1.Service"
-#define WATCH_INTERFACE "org.sermo.Manager1.Watch"
 
 /* Lets the daemon's own timeout, which can say more, arrive before ours. */
 #define REPLY_MARGIN (5 * SECOND)

@@ -94,6 +94,11 @@ static void offer_machines(const Line *line) {
 			offer(line, *name, NULL);
 }
 
+static void offer_hashes(const Line *line) {
+	offer(line, "bcrypt", NULL);
+	offer(line, "sha256", NULL);
+}
+
 static void complete_value(const Line *line) {
 	FlagValue kind = line->open_flag->kind;
 
@@ -102,6 +107,8 @@ static void complete_value(const Line *line) {
 		offer_backends(line);
 	else if (kind == VALUE_MACHINE)
 		offer_machines(line);
+	else if (kind == VALUE_HASH)
+		offer_hashes(line);
 }
 
 static void offer_flags(const Line *line, const Verb *verb) {
@@ -207,6 +214,8 @@ void complete(char **words) {
 		complete_value(&line);
 	} else if (line.dashes && verb && verb->runs_command) {
 		printf("command %zu\n", line.dashes);
+	} else if (verb && verb->names_file && line.words.count == (size_t)used && *line.partial != '-') {
+		puts("files");
 	} else {
 		puts("words");
 		if (*line.partial == '-' && !line.dashes)

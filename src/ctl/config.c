@@ -1,9 +1,9 @@
 #include <unistd.h>
 
 #include "ctl/failure.h"
-#include "ctl/output.h"
 #include "ctl/sermod.h"
 #include "ctl/verbs.h"
+#include "terminal/output.h"
 
 static int become_sermod(const Invocation *invocation, const char *verb) {
 	AUTO(strings_clear) Strings argv = sermod_command(invocation, verb);
@@ -13,6 +13,12 @@ static int become_sermod(const Invocation *invocation, const char *verb) {
 		strings_add(&argv, "--json");
 	if (invocation->quiet)
 		strings_add(&argv, "--quiet");
+	if (invocation->write)
+		strings_add(&argv, "--write");
+	if (invocation->directory)
+		strings_take(&argv, xformat("--dir=%s", invocation->directory));
+	for (size_t i = 0; i < invocation->excluded.count; i++)
+		strings_take(&argv, xformat("--exclude=%s", invocation->excluded.items[i]));
 	if (invocation->operand) {
 		strings_add(&argv, "--");
 		strings_add(&argv, invocation->operand);
@@ -33,6 +39,18 @@ int run_config_show(const Invocation *invocation) {
 
 int run_config_schema(const Invocation *invocation) {
 	return become_sermod(invocation, "schema");
+}
+
+int run_discover(const Invocation *invocation) {
+	return become_sermod(invocation, "discover");
+}
+
+int run_wizard(const Invocation *invocation) {
+	return become_sermod(invocation, "wizard");
+}
+
+int run_import_monit(const Invocation *invocation) {
+	return become_sermod(invocation, "import-monit");
 }
 
 int run_daemon_reload(const Invocation *invocation) {

@@ -10,6 +10,18 @@ static int compare_names(const void *a, const void *b) {
 		      get_text(*(const json_t *const *)b, "Name"));
 }
 
+int objects_fetch(Client *client, const Invocation *invocation, json_t **ret) {
+	const Call get_objects = { "GetManagedObjects", "org.freedesktop.DBus.ObjectManager" };
+	AUTO_JSON json_t *reply = NULL;
+
+	int r = client_open(client, invocation);
+	if (r >= 0)
+		r = client_call(client, &get_objects, &reply, "");
+	if (r >= 0)
+		*ret = json_incref(json_array_get(reply, 0));
+	return r;
+}
+
 Objects objects_among(json_t *managed, const char *interface) {
 	Objects objects = {};
 

@@ -3,7 +3,7 @@
 /* What the views of services and of watches share. */
 
 #include "ctl/client.h"
-#include "ctl/table.h"
+#include "terminal/table.h"
 
 /* The properties of several objects. */
 typedef struct Objects {
@@ -11,7 +11,9 @@ typedef struct Objects {
 	size_t count;
 } Objects;
 
-/* Those with that interface in a reply of GetManagedObjects, in the order of their names. */
+/* Opens the client, and asks for every object with its properties. */
+int objects_fetch(Client *client, const Invocation *invocation, json_t **ret);
+/* Those of them with that interface, in the order of their names. */
 Objects objects_among(json_t *managed, const char *interface);
 void objects_clear(Objects *objects);
 DEFINE_AUTO_CLEAR(Objects, objects_clear)

@@ -97,7 +97,7 @@ static int on_event(sd_bus_message *announcement, void *userdata, sd_bus_error *
 static void subscribe(Feed *feed) {
 	const Client *client = &feed->client;
 
-	sd_bus_match_signal(client->bus, &feed->subscription, client->private_socket ? NULL : BUS_NAME,
+	sd_bus_match_signal(client->bus, &feed->subscription, client->private_socket ? NULL : SERMO_BUS_NAME,
 			    MANAGER_PATH, MANAGER_INTERFACE, "Event", on_event, feed);
 }
 

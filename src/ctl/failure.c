@@ -3,8 +3,8 @@
 #include "base/io.h"
 #include "base/text.h"
 #include "build-info.h"
-#include "ctl/output.h"
 #include "ctl/verbs.h"
+#include "terminal/output.h"
 
 char *similar_service(Client *client) {
 	Nearest nearest = { .word = client->invocation->operand };

@@ -1,9 +1,9 @@
 #include "base/buffer.h"
+#include "base/bus-json.h"
 #include "base/text.h"
 #include "build-info.h"
-#include "ctl/json.h"
-#include "ctl/table.h"
 #include "ctl/verbs.h"
+#include "terminal/table.h"
 
 #define HELP_WIDTH 80
 #define NAME_WIDTH 22

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "ctl/failure.h"
 #include "ctl/stock.h"
-#include "ctl/table.h"
 #include "ctl/verbs.h"
+#include "terminal/table.h"
 
 /* The daemon gives up on a notifier well before this. */
 #define REPORT_PATIENCE (PROMPT_TIMEOUT + 30 * SECOND)

@@ -5,6 +5,7 @@
 #include "base/host-init.h"
 #include "base/quantity.h"
 #include "base/text.h"
+#include "config/credential.h"
 #include "ctl/remote.h"
 #include "ctl/verbs.h"
 
@@ -26,6 +27,16 @@ static int parse_text(const char *text, void *target, Error *error) {
 	if (!text_is_clean(text))
 		return error_set(error, -EINVAL, "expected one line of UTF-8 text");
 	return parse_path(text, target, error);
+}
+
+static int parse_term(const char *text, void *target, Error *error) {
+	Terms *terms = target;
+
+	if (terms->count == TERMS_MAX)
+		return error_set(error, -E2BIG, "it can be given at most %d times", TERMS_MAX);
+	int r = parse_text(text, &terms->items[terms->count], error);
+	terms->count += r >= 0;
+	return r;
 }
 
 static int parse_backend(const char *text, void *target, Error *error) {
@@ -73,6 +84,22 @@ static int parse_id(const char *text, void *target, Error *error) {
 
 	if (parse_int(text, id) < 0 || *id < 1)
 		return error_set(error, -EINVAL, "expected an event's ID, as --ids shows it");
+	return 0;
+}
+
+static int parse_hash(const char *text, void *target, Error *error) {
+	if (!streq(text, "bcrypt") && !streq(text, "sha256"))
+		return error_set(error, -EINVAL, "expected bcrypt or sha256");
+	*(const char **)target = text;
+	return 0;
+}
+
+static int parse_cost(const char *text, void *target, Error *error) {
+	int64_t *cost = target;
+
+	if (parse_int(text, cost) < 0 || *cost < BCRYPT_COST_MIN || *cost > BCRYPT_COST_MAX)
+		return error_set(error, -EINVAL, "expected a number from %d to %d", BCRYPT_COST_MIN,
+				 BCRYPT_COST_MAX);
 	return 0;
 }
 
@@ -131,7 +158,7 @@ const Flag flags[] = {
 	{ "--version", "-V", INTO(version, switch), .doc = "Show the version" },
 	{ "--help", "-h", INTO(help, switch), .doc = "Show help, also for one command" },
 	{ "--name", .value = "NAME", INTO(name, text), .bit = FLAG_NAME,
-	  .doc = "Tells this lock from the service's other locks" },
+	  .doc = "Tells this lock or credential from the others" },
 	{ "--reason", .value = "TEXT", INTO(reason, text), .bit = FLAG_REASON,
 	  .doc = "Shown to whoever the lock holds back" },
 	{ "--ttl", .value = "DURATION", INTO(ttl, span), .bit = FLAG_TTL,
@@ -173,11 +200,21 @@ const Flag flags[] = {
 	  .doc = "If all else fails, detach it while it is in use" },
 	{ "--kill-blockers", INTO(kill_blockers, switch), .bit = FLAG_KILL_BLOCKERS,
 	  .doc = "End the blockers that mount.stop_policy.kill_only_if allows" },
+	{ "--stdin", INTO(reads_stdin, switch), .bit = FLAG_STDIN,
+	  .doc = "Read the password from a pipe or file" },
+	{ "--generate", INTO(generate, switch), .bit = FLAG_GENERATE,
+	  .doc = "Make a random password, and show it once" },
+	{ "--hash", .value = "KIND", .kind = VALUE_HASH, INTO(hash, hash), .bit = FLAG_HASH,
+	  .doc = "bcrypt, or sha256 (the default with --generate)" },
+	{ "--cost", .value = "N", INTO(cost, cost), .bit = FLAG_COST,
+	  .doc = "Of bcrypt, from 4 to 16 (12); each step doubles the time" },
+	{ "--dir", .value = "DIRECTORY", .kind = VALUE_FILE, INTO(directory, path), .bit = FLAG_DIR,
+	  .doc = "Only what works in that directory, or has an argument in it" },
+	{ "--exclude", .value = "TERM", INTO(excluded, term), .bit = FLAG_EXCLUDE,
+	  .doc = "Not what has this in its unit, executable or arguments; may be repeated" },
+	{ "--write", INTO(write, switch), .bit = FLAG_WRITE,
+	  .doc = "Save a service file in dry-run mode for each that has none" },
 	{},
-};
-
-static const char *const later_flags[] = {
-	"--cost", "--dir", "--exclude", "--generate", "--hash", "--stdin", "--write", NULL,
 };
 
 /* What the first pass over argv finds, before the verb is known. */
@@ -203,8 +240,6 @@ const Flag *flag_find(const char *name) {
 static int refuse_flag(const char *name, Error *error) {
 	Nearest nearest = { .word = name };
 
-	if (table_index(later_flags, name) >= 0)
-		return error_set(error, -EOPNOTSUPP, "%s is not supported by this version of Sermo", name);
 	for (const Flag *flag = flags; flag->name; flag++)
 		nearest_offer(&nearest, flag->name);
 	if (nearest_is_close(&nearest))
@@ -304,7 +339,9 @@ static int take_operands(Invocation *invocation, Words *words, size_t first, Err
 		return error_set(error, -EINVAL, "unexpected argument '%s'", words->items[allowed]);
 	if (words->count == first && verb->operand == OPERAND_REQUIRED)
 		return error_set(error, -EINVAL, "'%s' needs the name of a %s", verb->name,
-				 verb->names_watch ? "watch" : "service");
+				 verb->names_file    ? "file"
+				 : verb->names_watch ? "watch"
+						     : "service");
 	if (words->count == first)
 		return 0;
 
@@ -325,8 +362,8 @@ int invocation_parse(char **argv, Invocation *invocation, Error *error) {
 
 	int flags_result = split(argv, invocation, &words, &about_flags);
 	int used = words.count > 0 ? find_verb(&words, 0, &invocation->verb, error) : 0;
-	/* An unknown flag's value looks like a verb, but a verb that we lack explains its own flags. */
-	if (flags_result < 0 && used != -EOPNOTSUPP)
+	/* An unknown flag's value looks like a verb. */
+	if (flags_result < 0)
 		return error_set(error, flags_result, "%s", about_flags.message);
 	if (used < 0)
 		return used;

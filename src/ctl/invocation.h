@@ -14,6 +14,14 @@ typedef struct Period {
 	usec_t end;
 } Period;
 
+#define TERMS_MAX 64
+
+/* The values of a flag that may be repeated. */
+typedef struct Terms {
+	const char *items[TERMS_MAX];
+	size_t count;
+} Terms;
+
 /* Its texts point into argv. */
 typedef struct Invocation {
 	const Verb *verb;
@@ -55,6 +63,13 @@ typedef struct Invocation {
 	bool force;
 	bool lazy;
 	bool kill_blockers;
+	bool reads_stdin;
+	bool generate;
+	const char *hash;
+	int64_t cost; /* 0 if not given */
+	const char *directory;
+	Terms excluded;
+	bool write;
 } Invocation;
 
 /* The host or container that it is meant for, or NULL for this host. */
@@ -90,6 +105,13 @@ enum {
 	FLAG_FORCE = 1 << 20,
 	FLAG_LAZY = 1 << 21,
 	FLAG_KILL_BLOCKERS = 1 << 22,
+	FLAG_STDIN = 1 << 23,
+	FLAG_GENERATE = 1 << 24,
+	FLAG_HASH = 1 << 25,
+	FLAG_COST = 1 << 26,
+	FLAG_DIR = 1 << 27,
+	FLAG_EXCLUDE = 1 << 28,
+	FLAG_WRITE = 1 << 29,
 };
 
 /* What completion offers for a flag's value. */
@@ -99,6 +121,7 @@ typedef enum FlagValue {
 	VALUE_HOST,
 	VALUE_MACHINE,
 	VALUE_BACKEND,
+	VALUE_HASH,
 } FlagValue;
 
 typedef struct Flag {

@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "ctl/complete.h"
-#include "ctl/output.h"
 #include "ctl/verbs.h"
+#include "terminal/output.h"
 
 static int refuse(const Invocation *invocation, const Error *error) {
 	const Verb *verb = invocation->verb;

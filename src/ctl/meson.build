@@ -1,4 +1,4 @@
-uses = [init, process, jansson]
+uses = [init, process, terminal, jansson]
 sources = files(
   'agent.c',
   'chart.c',
@@ -13,15 +13,14 @@ sources = files(
   'inspect.c',
   'inventory.c',
   'invocation.c',
-  'json.c',
   'lock.c',
   'monitor.c',
   'mount.c',
   'notifier.c',
   'operate.c',
-  'output.c',
   'overview.c',
   'progress.c',
+  'prompt.c',
   'remote.c',
   'render.c',
   'sermod.c',
@@ -30,8 +29,9 @@ sources = files(
   'sla.c',
   'status.c',
   'stock.c',
-  'table.c',
+  'verb-lookup.c',
   'verbs.c',
   'watch-view.c',
   'watch.c',
+  'web.c',
 )

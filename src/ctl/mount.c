@@ -10,16 +10,13 @@
 #define MOUNT_TIMEOUT (90 * SECOND)
 
 static int list_mounts(Client *client, const Invocation *invocation, json_t *mounts) {
-	const Call get_objects = { "GetManagedObjects", "org.freedesktop.DBus.ObjectManager" };
-	AUTO_JSON json_t *reply = NULL;
+	AUTO_JSON json_t *managed = NULL;
 
-	int r = client_open(client, invocation);
-	if (r >= 0)
-		r = client_call(client, &get_objects, &reply, "");
+	int r = objects_fetch(client, invocation, &managed);
 	if (r < 0)
 		return r;
 
-	AUTO(objects_clear) Objects watches = objects_among(json_array_get(reply, 0), WATCH_INTERFACE);
+	AUTO(objects_clear) Objects watches = objects_among(managed, WATCH_INTERFACE);
 	FOR_EACH (watch, watches) {
 		json_t *status = json_object_get(*watch, "MountStatus");
 

@@ -1,6 +1,6 @@
 #include "ctl/failure.h"
-#include "ctl/output.h"
 #include "ctl/verbs.h"
+#include "terminal/output.h"
 
 int run_notifier_test(const Invocation *invocation) {
 	const Call call = { "TestNotifier", .may_prompt = true };

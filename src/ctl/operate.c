@@ -86,7 +86,7 @@ void print_result(const json_t *result) {
 	}
 	if (!streq(status, "ok"))
 		print(STYLE_PLAIN, "reason: %s\n", get_text(result, "message"));
-	print_checks(json_object_get(result, "checks"), 2, true);
+	print_checks(json_object_get(result, "checks"), true);
 
 	for (size_t i = 0; i < json_array_size(processes); i++) {
 		const json_t *process = json_array_get(processes, i);
@@ -193,6 +193,10 @@ int run_reload(const Invocation *invocation) {
 	return operate(invocation, "Reload");
 }
 
+int run_resume(const Invocation *invocation) {
+	return operate(invocation, "Resume");
+}
+
 int run_repair(const Invocation *invocation) {
 	return operate(invocation, "Repair");
 }
@@ -207,7 +211,7 @@ static void print_preflight(const json_t *document) {
 
 	print(STYLE_PLAIN, "%s preflight ", get_text(document, "service"));
 	print(style_of(verdict), "%s\n", verdict);
-	print_checks(checks, 2, false);
+	print_checks(checks, false);
 	if (json_array_size(checks) == 0)
 		print(STYLE_PLAIN, "  it has no preflight checks\n");
 	if (*get_text(document, "kill_mode"))

@@ -2,7 +2,7 @@
 
 /* The result of an operation, or of asking for a lock. */
 
-#include "ctl/json.h"
+#include "base/bus-json.h"
 
 /* `reply` holds the status, the message and, if there are any, the details. */
 json_t *result_document(const char *service, const char *action, const json_t *reply);

@@ -12,7 +12,8 @@ json_t *status_document(const json_t *service, const char *backend) {
 
 	set_text(document, "service", get_text(service, "Name"));
 	set_text(document, "state", get_text(service, "State"));
-	set_text(document, "backend", backend);
+	set_text(document, "backend",
+		 service && *get_text(service, "Backend") ? get_text(service, "Backend") : backend);
 	set_text(document, "status", get_text(service, "UnitStatus"));
 	set_text(document, "unit", get_text(service, "Unit"));
 	json_object_set_new(document, "paused",
@@ -57,7 +58,7 @@ void print_service_details(Client *client) {
 
 	print_facts(client->manager, client->service);
 	if (begin_section("Checks", checks))
-		print_checks(checks, 2, false);
+		print_checks(checks, false);
 	if (begin_section("Locks", locks))
 		print_locks(locks, 2);
 
@@ -128,18 +129,15 @@ static void print_all_json(const Objects *services, const Objects *watches, cons
 }
 
 int show_all_services(const Invocation *invocation) {
-	const Call get_objects = { "GetManagedObjects", "org.freedesktop.DBus.ObjectManager" };
 	AUTO(client_clear) Client client = {};
-	AUTO_JSON json_t *reply = NULL;
+	AUTO_JSON json_t *managed = NULL;
 
-	int r = client_open(&client, invocation);
-	if (r >= 0)
-		r = client_call(&client, &get_objects, &reply, "");
+	int r = objects_fetch(&client, invocation, &managed);
 	if (r < 0)
 		return report_failure(&client, r);
 
-	AUTO(objects_clear) Objects services = objects_among(json_array_get(reply, 0), SERVICE_INTERFACE);
-	AUTO(objects_clear) Objects watches = objects_among(json_array_get(reply, 0), WATCH_INTERFACE);
+	AUTO(objects_clear) Objects services = objects_among(managed, SERVICE_INTERFACE);
+	AUTO(objects_clear) Objects watches = objects_among(managed, WATCH_INTERFACE);
 	if (invocation->json) {
 		print_all_json(&services, &watches, client.manager);
 	} else if (services.count > 0) {

@@ -6,7 +6,7 @@
 
 #include "base/quantity.h"
 #include "base/text.h"
-#include "ctl/table.h"
+#include "terminal/table.h"
 
 #define MARK_WIDTH 9
 /* The time of a quicker step is not worth reading. */

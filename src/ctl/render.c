@@ -46,14 +46,16 @@ Formatted render_distance(const char *timestamp, usec_t now) {
 
 	/* A timestamp has whole seconds, so anything finer would be made up. */
 	usec_t ahead = wall - now / SECOND * SECOND;
+	/* An expiry has been rounded up, so a lock for 30m would begin with 30m1s left. */
 	if (ahead > 0)
-		snprintf(result.text, sizeof result.text, "in %.32s", format_duration(ahead).text);
+		snprintf(result.text, sizeof result.text, "in %.32s",
+			 format_duration(MAX(wall - roundup(now, SECOND), SECOND)).text);
 	else
 		snprintf(result.text, sizeof result.text, "%.32s ago", format_duration(-ahead).text);
 	return result;
 }
 
-bool check_has_failed(const json_t *check) {
+static bool check_has_failed(const json_t *check) {
 	const char *reports = get_text(check, "reports");
 
 	if (get_bool(check, "skipped") || get_bool(check, "unavailable"))
@@ -77,8 +79,8 @@ static void add_verdict(Table *table, const json_t *check) {
 		table_cell(table, optional ? STYLE_WARN : STYLE_BAD, "%s", optional ? "warning" : "failed");
 }
 
-void print_checks(const json_t *checks, int indent, bool only_failed) {
-	AUTO(table_clear) Table table = { .indent = indent };
+void print_checks(const json_t *checks, bool only_failed) {
+	AUTO(table_clear) Table table = { .indent = 2 };
 
 	for (size_t i = 0; i < json_array_size(checks); i++) {
 		const json_t *check = json_array_get(checks, i);

@@ -2,9 +2,9 @@
 
 /* How the daemon's records read as text, wherever they turn up. */
 
+#include "base/bus-json.h"
 #include "base/quantity.h"
-#include "ctl/json.h"
-#include "ctl/table.h"
+#include "terminal/table.h"
 
 /* The colour of a state, a status or a kind of event. */
 Style style_of(const char *word);
@@ -14,9 +14,8 @@ Formatted render_time(const char *timestamp);
 /* "5m ago" or "in 2h". */
 Formatted render_distance(const char *timestamp, usec_t now);
 
-bool check_has_failed(const json_t *check);
 /* A failed check is followed by its output. */
-void print_checks(const json_t *checks, int indent, bool only_failed);
+void print_checks(const json_t *checks, bool only_failed);
 
 /* "SERVICE" or "SERVICE.NAME". */
 char *lock_label(const char *service, const char *name);

@@ -1,5 +1,8 @@
 #include "ctl/sermod.h"
 
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
 #include <unistd.h>
 
 #include "base/io.h"
@@ -32,4 +35,25 @@ Strings sermod_command(const Invocation *invocation, const char *verb) {
 		strings_add(&argv, invocation->backend);
 	}
 	return argv;
+}
+
+int sermod_start(const Strings *argv, int input, pid_t *pid) {
+	posix_spawn_file_actions_t actions;
+	int fds[2];
+
+	if (pipe2(fds, O_CLOEXEC) < 0)
+		return -errno;
+	/* If our caller ignores SIGCHLD, so do we, and the kernel would throw the exit status away. */
+	signal(SIGCHLD, SIG_DFL);
+	posix_spawn_file_actions_init(&actions);
+	if (input >= 0)
+		posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, fds[1], STDOUT_FILENO);
+	int code = posix_spawn(pid, argv->items[0], &actions, NULL, argv->items, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	close(fds[1]);
+	if (code == 0)
+		return fds[0];
+	close(fds[0]);
+	return -code;
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/sla.h"
 #include "base/text.h"
 #include "ctl/chart.h"
 #include "ctl/sla.h"
@@ -10,15 +11,8 @@
 #define WELL_OBSERVED 0.9
 #define MARK_MEANING "under 90% of the window was observed"
 
-static const struct {
-	const char *name;
-	usec_t span;
-} windows[] = {
-	{ "hour", HOUR }, { "day", DAY }, { "week", 7 * DAY }, { "month", 30 * DAY }, { "year", 365 * DAY },
-};
-
 static const json_t *window_of(const json_t *record, size_t index) {
-	return json_object_get(json_object_get(record, "windows"), windows[index].name);
+	return json_object_get(json_object_get(record, "windows"), sla_windows[index].name);
 }
 
 static int get_series(Client *client, const char *method, usec_t span, json_t **ret) {
@@ -46,7 +40,7 @@ static bool add_ratios(Table *table, const char *name, const json_t *record) {
 
 	table_row(table);
 	table_cell(table, STYLE_PLAIN, "%s", name);
-	for (size_t i = 0; i < COUNT(windows); i++) {
+	for (size_t i = 0; i < N_SLA_WINDOWS; i++) {
 		const json_t *sla = window_of(record, i);
 		bool is_thin = get_int(sla, "total") > 0 && get_real(sla, "coverage") < WELL_OBSERVED;
 
@@ -99,11 +93,11 @@ int show_windows_of_all(Client *client, const json_t *records) {
 
 static void add_availability(Table *table, const json_t *record) {
 	table_headings(table, "WINDOW AVAILABLE OBSERVED BAD-MINUTES");
-	for (size_t i = 0; i < COUNT(windows); i++) {
+	for (size_t i = 0; i < N_SLA_WINDOWS; i++) {
 		const json_t *sla = window_of(record, i);
 
 		table_row(table);
-		table_cell(table, STYLE_PLAIN, "%s", windows[i].name);
+		table_cell(table, STYLE_PLAIN, "%s", sla_windows[i].name);
 		table_cell(table, sla_style(sla), "%s", sla_ratio(sla).text);
 		table_cell(table, STYLE_PLAIN, "%s", format_percent(get_real(sla, "coverage")).text);
 		table_cell(table, STYLE_PLAIN, "%lld", get_int(sla, "down_buckets"));
@@ -127,10 +121,10 @@ static Formatted format_latency(const json_t *summary, const char *key) {
 static int add_latency(Client *client, Table *table, json_t *latencies) {
 	bool measured = false;
 
-	for (size_t i = 0; i < COUNT(windows); i++) {
+	for (size_t i = 0; i < N_SLA_WINDOWS; i++) {
 		json_t *series = NULL;
 
-		int r = get_series(client, "GetMetricSeries", windows[i].span, &series);
+		int r = get_series(client, "GetMetricSeries", sla_windows[i].length, &series);
 		if (r < 0)
 			return r;
 		measured |= json_array_size(json_object_get(series, "points")) > 0;
@@ -142,11 +136,11 @@ static int add_latency(Client *client, Table *table, json_t *latencies) {
 	table_row(table);
 	table_cell(table, STYLE_PLAIN, "%s", "");
 	table_headings(table, "LATENCY AVERAGE LOWEST HIGHEST");
-	for (size_t i = 0; i < COUNT(windows); i++) {
+	for (size_t i = 0; i < N_SLA_WINDOWS; i++) {
 		const json_t *summary = json_object_get(json_array_get(latencies, i), "summary");
 
 		table_row(table);
-		table_cell(table, STYLE_PLAIN, "%s", windows[i].name);
+		table_cell(table, STYLE_PLAIN, "%s", sla_windows[i].name);
 		table_cell(table, STYLE_PLAIN, "%s", format_latency(summary, "avg").text);
 		table_cell(table, STYLE_PLAIN, "%s", format_latency(summary, "min").text);
 		table_cell(table, STYLE_PLAIN, "%s", format_latency(summary, "max").text);
@@ -179,11 +173,11 @@ static int add_checks(Client *client, Table *table) {
 
 /* The table has a heading and the windows, then perhaps a blank row and the same for latency. */
 static int draw_windows(Client *client, Table *table, const json_t *latencies, size_t n_cells) {
-	size_t first_latency = COUNT(windows) + 3;
+	size_t first_latency = N_SLA_WINDOWS + 3;
 
 	chart_heading(n_cells, "oldest", &table->items[0]);
-	for (size_t i = 0; i < COUNT(windows); i++) {
-		const Chart chart = { windows[i].span, n_cells, output_screen()->unicode };
+	for (size_t i = 0; i < N_SLA_WINDOWS; i++) {
+		const Chart chart = { sla_windows[i].length, n_cells, output_screen()->unicode };
 
 		int r = draw_availability(client, chart.span, n_cells, &table->items[1 + i]);
 		if (r < 0)

@@ -4,7 +4,7 @@
 
 #include "base/quantity.h"
 #include "ctl/client.h"
-#include "ctl/table.h"
+#include "terminal/table.h"
 
 /* The five windows as text. `records` has `service` and `windows` for each service. */
 int show_windows_of_all(Client *client, const json_t *records);

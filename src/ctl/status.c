@@ -175,6 +175,24 @@ int run_status(const Invocation *invocation) {
 	return EXIT_OK;
 }
 
+/* Only sermod knows where the engine of a container or a virtual machine is. */
+static bool is_under_control(const Client *client) {
+	const char *backend = get_text(client->service, "Backend");
+
+	return streq(backend, "docker") || streq(backend, "libvirt");
+}
+
+static int ask_daemon(Client *client, json_t **ret) {
+	AUTO_JSON json_t *reply = NULL;
+
+	int r = client_call(client, &(Call){ "QueryUnit", SERVICE_INTERFACE }, &reply, "");
+	if (r < 0)
+		return r;
+	*ret = status_document(client->service, "");
+	set_text(*ret, "status", get_text_at(reply, 0));
+	return 0;
+}
+
 int run_is_active(const Invocation *invocation) {
 	AUTO(client_clear) Client client = {};
 	AUTO(unit_state_clear) UnitState state = {};
@@ -184,10 +202,15 @@ int run_is_active(const Invocation *invocation) {
 	int r = client_open_service(&client, invocation);
 	if (r < 0 && !can_ask_backend(&client))
 		return report_failure(&client, r);
-	if (!can_ask_backend(&client))
+	if (is_under_control(&client)) {
+		r = ask_daemon(&client, &document);
+		if (r < 0)
+			return report_failure(&client, r);
+	} else if (!can_ask_backend(&client)) {
 		document = status_document(client.service, get_text(client.manager, "Backend"));
-	else if (ask_backend(&client, &document, &state, &error) < 0)
+	} else if (ask_backend(&client, &document, &state, &error) < 0) {
 		return fail(EXIT_ERROR, "%s", error.message);
+	}
 
 	const char *status = get_text(document, "status");
 	if (invocation->json)
@@ -225,7 +248,7 @@ static void print_unhealthy(const Client *client, usec_t timeout, const json_t *
 	print(STYLE_PLAIN, " after %s\n", format_duration(timeout).text);
 	if (*reason)
 		print(STYLE_PLAIN, "reason: %s\n", reason);
-	print_checks(checks, 2, true);
+	print_checks(checks, true);
 	hint("'sermoctl explain %s' says more", client_service_name(client));
 }
 

@@ -1,38 +1,13 @@
 #include "ctl/stock.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/io.h"
-#include "ctl/output.h"
 #include "ctl/sermod.h"
 #include "ctl/verbs.h"
-
-/* Returns what it prints, or NULL with `errno` set. */
-static FILE *start(const Strings *argv, pid_t *pid) {
-	posix_spawn_file_actions_t actions;
-	int fds[2];
-
-	if (pipe2(fds, O_CLOEXEC) < 0)
-		return NULL;
-	/* If our caller ignores SIGCHLD, so do we, and the kernel would throw the exit status away. */
-	signal(SIGCHLD, SIG_DFL);
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, fds[1], STDOUT_FILENO);
-	int code = posix_spawn(pid, argv->items[0], &actions, NULL, argv->items, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	close(fds[1]);
-	if (code == 0)
-		return fdopen(fds[0], "r");
-	close(fds[0]);
-	errno = code;
-	return NULL;
-}
+#include "terminal/output.h"
 
 /* Returns the last line, which has the result. */
 static json_t *follow(const Invocation *invocation, FILE *stream) {
@@ -62,16 +37,17 @@ static json_t *follow(const Invocation *invocation, FILE *stream) {
 int stock_take(const Invocation *invocation, json_t **ret) {
 	AUTO(strings_clear) Strings argv = sermod_command(invocation, "inventory");
 	int status = 0;
-	pid_t pid;
+	pid_t pid = 0;
 
 	strings_add(&argv, invocation->verb->name);
 	if (invocation->timeout)
 		strings_take(&argv, xformat("--timeout=%" PRIi64 "us", invocation->timeout));
 
-	FILE *stream = start(&argv, &pid);
+	int output = sermod_start(&argv, -1, &pid);
+	FILE *stream = output < 0 ? NULL : fdopen(output, "r");
 	if (!stream)
 		return fail(EXIT_ERROR, "cannot run %s, which reads the catalog: %s", argv.items[0],
-			    errno_text(errno));
+			    errno_text(output < 0 ? output : errno));
 	AUTO_JSON json_t *last = follow(invocation, stream);
 	fclose(stream);
 	TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));

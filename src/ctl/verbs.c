@@ -1,8 +1,5 @@
 #include "ctl/verbs.h"
 
-#include "base/buffer.h"
-#include "base/text.h"
-
 #define MANAGE_SERVICES "org.sermo.manage-services"
 #define MANAGE_LOCKS "org.sermo.manage-locks"
 #define ADMINISTER "org.sermo.administer"
@@ -15,6 +12,9 @@
 	"if it was blocked or outlasted the wait."
 
 static const char *const only_all[] = { "all", NULL };
+
+static const char *const wizard_types[] = { "service", "docker", "vm",     "mount",
+					    "volume",  "net",    "uplink", NULL };
 
 const Verb verbs[] = {
 	{
@@ -140,6 +140,15 @@ const Verb verbs[] = {
 		.details = "Locks, preflight checks and guards are asked first. For Sermo's own "
 			   "configuration, use 'daemon reload'. " OPERATION_EXITS,
 		.example = "reload nginx",
+	},
+	{
+		.name = "resume",
+		.run = run_resume,
+		OPERATION,
+		.summary = "Let a paused container or virtual machine go on",
+		.details = "Locks, preflight checks and guards are asked first. To resume monitoring, use "
+			   "'monitor'. " OPERATION_EXITS,
+		.example = "resume docker-db",
 	},
 	{
 		.name = "repair",
@@ -378,6 +387,43 @@ const Verb verbs[] = {
 		.example = "mount list",
 	},
 	{
+		.heading = "Setting up",
+		.name = "discover",
+		.run = run_discover,
+		.flags = FLAG_DIR | FLAG_EXCLUDE | FLAG_WRITE,
+		.local_only = "it reads the processes of this host; log in and run it there",
+		.summary = "Show what runs here, and offer to supervise it",
+		.details =
+			"Lists each program with its unit, user, ports and profile. --write never overwrites "
+			"a file. It works without sermod, and sees most as root.",
+		.example = "discover --exclude ssh --write",
+	},
+	{
+		.name = "wizard",
+		.run = run_wizard,
+		.operand = OPERAND_OPTIONAL,
+		.choices = wizard_types,
+		.local_only = "it writes the files of this host; log in and run it there",
+		.synopsis = "[TYPE]",
+		.summary = "Write service and watch files by answering questions",
+		.details =
+			"TYPE is service, docker, vm, mount, volume, net or uplink. Nothing is written until "
+			"you confirm the preview, and nothing is overwritten.",
+		.example = "wizard volume",
+	},
+	{
+		.name = "import monit",
+		.run = run_import_monit,
+		.operand = OPERAND_REQUIRED,
+		.names_file = true,
+		.local_only = "it reads the files of this host; log in and run it there",
+		.synopsis = "FILE",
+		.summary = "Translate a monitrc and the files that it includes",
+		.details = "Prints the documents, and on stderr each line that it could not translate. It "
+			   "writes nothing.",
+		.example = "import monit /etc/monit/monitrc",
+	},
+	{
 		.heading = "The catalog",
 		.name = "services",
 		.run = run_inventory,
@@ -510,6 +556,18 @@ const Verb verbs[] = {
 		.example = "state compact --before 2160h",
 	},
 	{
+		.name = "web hash-password",
+		.run = run_hash_password,
+		.check = check_hash_password,
+		.flags = FLAG_NAME | FLAG_STDIN | FLAG_GENERATE | FLAG_HASH | FLAG_COST,
+		.local_only = "its result is the same for every host; run it here",
+		.summary = "Print a line for a password file of the dashboard",
+		.details =
+			"It asks for the password twice, and does not show it. Only the line goes to stdout; "
+			"add it to web.password_file or web.guest_password_file. It works without sermod.",
+		.example = "web hash-password --name on-call",
+	},
+	{
 		.name = "version",
 		.run = run_version,
 		.summary = "Show the version",
@@ -524,68 +582,3 @@ const Verb verbs[] = {
 	},
 	{},
 };
-
-static const char *const later_verbs[] = {
-	"discover", "import", "resume", "web", "wizard", NULL,
-};
-
-/* 1 if there is a verb of exactly that name, and 0 if not. */
-static int look_up(const char *name, const Verb **ret, Error *error) {
-	if (table_index(later_verbs, name) >= 0)
-		return error_set(error, -EOPNOTSUPP, "'%s' is not supported by this version of Sermo", name);
-	for (const Verb *verb = verbs; verb->name; verb++) {
-		if (streq(verb->name, name)) {
-			*ret = verb;
-			return 1;
-		}
-	}
-	return 0;
-}
-
-static const char *nearest_verb(const char *word) {
-	Nearest nearest = { .word = word };
-
-	for (const Verb *verb = verbs; verb->name; verb++)
-		nearest_offer(&nearest, verb->name);
-	return nearest_is_close(&nearest) ? nearest.best : NULL;
-}
-
-int verb_find(const char *first, const char *second, const Verb **ret, Error *error) {
-	AUTO_FREE char *both = second ? xformat("%s %s", first, second) : xstrdup(first);
-
-	int r = second ? look_up(both, ret, error) : 0;
-	if (r != 0)
-		return r < 0 ? r : 2;
-	r = look_up(first, ret, error);
-	if (r != 0)
-		return r;
-
-	const char *typed = both;
-	const char *meant = nearest_verb(both);
-	if (!meant || !strchr(meant, ' ')) {
-		meant = nearest_verb(first);
-		typed = meant && strchr(meant, ' ') ? both : first;
-	}
-	if (meant)
-		return error_set(error, -EINVAL, "unknown command '%s'; did you mean '%s'?", typed, meant);
-	return error_set(error, -EINVAL, "unknown command '%s'", first);
-}
-
-char *verb_usage(const Verb *verb) {
-	Buffer usage = {};
-
-	buffer_puts(&usage, verb->name);
-	if (verb->synopsis)
-		buffer_printf(&usage, " %s", verb->synopsis);
-	for (const Flag *flag = flags; flag->name; flag++) {
-		if (flag->bit & verb->required_flags)
-			buffer_printf(&usage, " %s %s", flag->name, flag->value);
-		else if ((flag->bit & verb->flags) && flag->value)
-			buffer_printf(&usage, " [%s %s]", flag->name, flag->value);
-		else if (flag->bit & verb->flags)
-			buffer_printf(&usage, " [%s]", flag->name);
-	}
-	if (verb->runs_command)
-		buffer_puts(&usage, " -- CMD...");
-	return buffer_take(&usage);
-}

@@ -20,6 +20,7 @@ struct Verb {
 	Operand operand;
 	const char *const *choices; /* what the operand can be, if it is no service */
 	bool names_watch;           /* the operand is a watch */
+	bool names_file;
 	unsigned flags;
 	unsigned required_flags;
 	bool runs_command;      /* given after "--" */
@@ -37,6 +38,8 @@ struct Verb {
 
 /* Ends with an empty entry. */
 extern const Verb verbs[];
+
+/* verb-lookup.c */
 
 /* Returns how many of the two words name the verb. `second` may be NULL. */
 int verb_find(const char *first, const char *second, const Verb **ret, Error *error);
@@ -56,7 +59,7 @@ VerbFn run_events, run_events_clear, run_state_compact;
 VerbFn run_sla;
 int check_sla(const Invocation *invocation, Error *error);
 /* operate.c */
-VerbFn run_start, run_stop, run_restart, run_reload, run_repair, run_reap, run_preflight;
+VerbFn run_start, run_stop, run_restart, run_reload, run_resume, run_repair, run_reap, run_preflight;
 /* lock.c */
 VerbFn run_locks, run_lock, run_lock_acquire, run_lock_release;
 /* monitor.c */
@@ -73,3 +76,7 @@ int check_inventory(const Invocation *invocation, Error *error);
 VerbFn run_notifier_test;
 /* config.c */
 VerbFn run_config_validate, run_config_show, run_config_schema, run_daemon_reload;
+VerbFn run_discover, run_wizard, run_import_monit;
+/* web.c */
+VerbFn run_hash_password;
+int check_hash_password(const Invocation *invocation, Error *error);

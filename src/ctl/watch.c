@@ -46,18 +46,15 @@ static int open_one(Client *client, const Invocation *invocation) {
 }
 
 static int show_all(const Invocation *invocation) {
-	const Call get_objects = { "GetManagedObjects", "org.freedesktop.DBus.ObjectManager" };
 	AUTO(client_clear) Client client = {};
 	AUTO_JSON json_t *document = json_pack("{s[]}", "watches");
-	AUTO_JSON json_t *reply = NULL;
+	AUTO_JSON json_t *managed = NULL;
 
-	int r = client_open(&client, invocation);
-	if (r >= 0)
-		r = client_call(&client, &get_objects, &reply, "");
+	int r = objects_fetch(&client, invocation, &managed);
 	if (r < 0)
 		return report_failure(&client, r);
 
-	AUTO(objects_clear) Objects watches = objects_among(json_array_get(reply, 0), WATCH_INTERFACE);
+	AUTO(objects_clear) Objects watches = objects_among(managed, WATCH_INTERFACE);
 	FOR_EACH (watch, watches)
 		json_array_append_new(json_object_get(document, "watches"), watch_document(*watch));
 	if (invocation->json)

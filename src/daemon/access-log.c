@@ -47,11 +47,12 @@ void access_log_add(AccessLog *log, const AccessEntry *entry) {
 	if (!log || !log->file.lines || (!entry->is_authorised && !admits_unauthorised(log)))
 		return;
 
-	/* Its name would take a lookup, which may block. */
-	AUTO_FREE char *actor = xformat("%u", entry->actor);
+	const Caller *caller = entry->caller;
+	AUTO_FREE char *actor = caller->is_web ? xstrdup(caller->name) : xformat("%u", caller->uid);
 	AUTO_FREE char *target = text_sanitize(entry->target, TEXT_LINE, TEXT_MAX);
 	AUTO_FREE char *message = text_sanitize(entry->message, TEXT_LINE, TEXT_MAX);
-	log_file_append(&log->file, json_pack("{ss ss ss ss ss ss}", "source", "cli", "actor", actor,
-					      "command", entry->command, "target", target, "status",
-					      entry->status, "message", message));
+	log_file_append(&log->file,
+			json_pack("{ss ss ss ss ss ss}", "source", change_source_names[caller_source(caller)],
+				  "actor", actor, "command", entry->command, "target", target, "status",
+				  entry->status, "message", message));
 }

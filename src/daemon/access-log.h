@@ -12,7 +12,7 @@ void access_log_free(AccessLog *log);
 DEFINE_AUTO(AccessLog, access_log_free)
 
 typedef struct AccessEntry {
-	uid_t actor;
+	const Caller *caller;
 	bool is_authorised;
 	const char *command;
 	const char *target; /* may be NULL, as may the message */

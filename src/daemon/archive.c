@@ -1,26 +1,23 @@
 #include "daemon/archive.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
 #include "base/loop.h"
 #include "base/quantity.h"
 #include "base/text.h"
+#include "daemon/event-file.h"
 #include "daemon/event-log.h"
 #include "daemon/history.h"
-#include "store/line-file.h"
+#include "daemon/recap.h"
 #include "store/tidy.h"
 
 #define EVENTS_KEPT 100000
 /* How far beyond that a flood of events can get before the timer is brought forward. */
 #define EVENTS_BETWEEN_PRUNINGS 1000
-#define OUTPUT_MAX 65536
-#define FILE_PATIENCE_SECONDS 2
 
 struct Archive {
 	Manager *manager;
-	char *path;
-	LineFile *file;
+	LogFile file;
 
 	usec_t retention;
 	Timer *expiry;
@@ -43,53 +40,12 @@ typedef struct Chore {
 	void *userdata;
 } Chore;
 
-static void set_text_if_any(json_t *object, const char *key, const char *text) {
-	AUTO_FREE char *clean = is_empty(text) ? NULL : text_sanitize(text, TEXT_LINES, OUTPUT_MAX);
-
-	if (clean)
-		json_object_set_new(object, key, json_string(clean));
-}
-
-static char *event_line(const Event *event) {
-	json_t *object = json_object();
-
-	json_object_set_new(object, "id", json_integer(event->id));
-	set_text_if_any(object, "time", format_timestamp(event->time).text);
-	set_text_if_any(object, "service", event->service);
-	set_text_if_any(object, "watch", event->watch);
-	set_text_if_any(object, "kind", event_kind_names[event->kind]);
-	set_text_if_any(object, "rule", event->rule);
-	set_text_if_any(object, "check", event->check);
-	set_text_if_any(object, "action", event->action);
-	set_text_if_any(object, "status", event->status);
-	set_text_if_any(object, "message", event->message);
-	if (event->has_caller)
-		json_object_set_new(object, "caller_uid", json_integer(event->caller_uid));
-	set_text_if_any(object, "output", event->output);
-
-	char *line = json_dumps(object, JSON_COMPACT);
-	json_decref(object);
-	if (!line)
-		out_of_memory();
-	return line;
-}
-
 void archive_add(Archive *archive, const Event *event) {
 	if (!archive)
 		return;
-	if (archive->file) {
-		AUTO_FREE char *line = event_line(event);
-		line_file_append(archive->file, line);
-	}
+	event_file_append(&archive->file, event);
 	if (++archive->n_added == EVENTS_BETWEEN_PRUNINGS)
 		timer_set(archive->expiry, clock_now());
-}
-
-static void on_lines_lost(const char *why, void *userdata) {
-	Archive *archive = userdata;
-
-	event_log(archive->manager, (Event){ .kind = EVENT_ERROR },
-		  "The file of engine.events is missing events, until it can be written: %s", why);
 }
 
 static Pruning expired_events(const Archive *archive, usec_t also_before) {
@@ -115,24 +71,18 @@ static void on_expiry(void *userdata) {
 
 void archive_configure(Archive *archive, const Generation *generation) {
 	const EngineSettings *engine = &generation->settings.engine;
-	Error error;
 
 	if (!archive)
 		return;
 	archive->retention = engine->retention_events;
 	timer_set(archive->expiry, clock_now());
-	if (streq(archive->path, engine->events))
-		return;
-
-	line_file_free(MOVE(archive->file), 0);
-	replace_string(&archive->path, xstrdup(engine->events));
-	if (archive->path && line_file_new(archive->path, on_lines_lost, archive, &archive->file, &error) < 0)
-		log_error("engine.events is not written: %s", error.message);
+	log_file_set_path(&archive->file, engine->events);
 }
 
 Archive *archive_new(const Generation *generation) {
 	Archive *archive = NEW(Archive);
 
+	archive->file.key = "events";
 	archive->expiry = timer_new(on_expiry, archive);
 	archive_configure(archive, generation);
 	return archive;
@@ -140,6 +90,7 @@ Archive *archive_new(const Generation *generation) {
 
 void archive_attach(Archive *archive, Manager *manager) {
 	archive->manager = manager;
+	archive->file.manager = manager;
 }
 
 static void chore_free(Chore *chore) {
@@ -155,8 +106,7 @@ void archive_free(Archive *archive) {
 		chore_free(chore);
 	pending_cancel(&archive->pruning);
 	timer_free(archive->expiry);
-	line_file_free(archive->file, FILE_PATIENCE_SECONDS);
-	free(archive->path);
+	log_file_clear(&archive->file);
 	free(archive);
 }
 
@@ -201,6 +151,8 @@ static void finish(Chore *chore, const char *failure) {
 	chore->event.kind = failure ? EVENT_ERROR : EVENT_ACTION;
 	chore->event.status = failure ? "failed" : "ok";
 	event_log(chore->archive->manager, chore->event, "%s", message);
+	if (chore->cleanup.n_events > 0)
+		recaps_load(chore->archive->manager);
 	if (chore->done)
 		chore->done(failure, &chore->cleanup, chore->userdata);
 	chore_free(chore);

@@ -5,11 +5,11 @@
 #include "daemon/react.h"
 #include "daemon/sampling.h"
 
-static usec_t next_tick(const Service *service) {
+static void set_tick(Service *service) {
 	const Generation *generation = service->manager->generation;
 
-	return manager_next_tick(service->manager, service->spec->interval,
-				 service->spec - generation->services.items, generation->services.count);
+	manager_set_tick(service->manager, &service->cycle.tick, service->spec->interval,
+			 service->spec - generation->services.items, generation->services.count);
 }
 
 static bool is_due(const Service *service, const Check *check, const Finding *finding) {
@@ -50,7 +50,7 @@ static void follow_heir(Service *service, const Member *heir) {
 
 	if (service->unit.main_pid != 0 || service->unit.status != UNIT_ACTIVE)
 		return;
-	if (heir && backend->type->note_process)
+	if (heir && !service->spec->control && backend->type->note_process)
 		backend->type->note_process(backend, service->unit_name, heir->process.stat.handle.pid);
 	if (heir)
 		principal_follow(&service->principal, heir->process.stat.handle.pid);
@@ -160,7 +160,7 @@ static void start(Service *service, CycleKind kind) {
 static void on_tick(void *userdata) {
 	Service *service = userdata;
 
-	timer_set(service->cycle.tick, next_tick(service));
+	set_tick(service);
 	if (can_start(service))
 		start(service, CYCLE_GRID);
 }
@@ -181,7 +181,7 @@ void cycle_schedule(Service *service) {
 
 	if (service->manager->stopping)
 		return;
-	timer_set(service->cycle.tick, next_tick(service));
+	set_tick(service);
 
 	for (size_t i = 0; i < service->findings.count; i++)
 		incomplete |= service->spec->checks.items[i].section == SECTION_CHECKS &&
@@ -206,14 +206,14 @@ void cycle_abandon(Service *service) {
 void cycle_stop(Service *service) {
 	pending_cancel(&service->inquest);
 	cycle_abandon(service);
-	timer_stop(service->cycle.tick);
+	tick_stop(&service->cycle.tick);
 }
 
 void cycle_init(Service *service) {
-	service->cycle.tick = timer_new(on_tick, service);
+	service->cycle.tick = (Tick){ .fired = on_tick, .userdata = service };
 }
 
 void cycle_clear(Service *service) {
 	cycle_abandon(service);
-	timer_free(service->cycle.tick);
+	tick_stop(&service->cycle.tick);
 }

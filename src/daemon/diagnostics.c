@@ -1,6 +1,7 @@
 #include "daemon/diagnostics.h"
 
 #include "daemon/background.h"
+#include "daemon/issues-json.h"
 #include "daemon/log-file.h"
 
 /* The thread's own. */
@@ -29,25 +30,14 @@ static void run_review(void *data) {
 	generation_unref(generation_load(&review->options, &review->issues));
 }
 
-static json_t *list_issues(const Issues *issues, Severity severity) {
-	json_t *list = json_array();
-
-	FOR_EACH (issue, *issues)
-		if (issue->severity == severity)
-			json_array_append_new(list, json_pack("{ss ss ss si}", "scope", issue->scope, "error",
-							      issue->message, "file", issue->file, "line",
-							      (int)issue->line));
-	return list;
-}
-
 static void on_reviewed(void *userdata) {
 	Diagnostics *diagnostics = userdata;
 	const Issues *issues = &diagnostics->review->issues;
 
 	background_free(MOVE(diagnostics->reviewer), 0);
 	log_file_append(&diagnostics->file,
-			json_pack("{so so}", "warnings", list_issues(issues, SEVERITY_WARNING), "errors",
-				  list_issues(issues, SEVERITY_ERROR)));
+			json_pack("{so so}", "warnings", issues_to_json(issues, SEVERITY_WARNING), "errors",
+				  issues_to_json(issues, SEVERITY_ERROR)));
 	review_free(MOVE(diagnostics->review));
 }
 

@@ -50,8 +50,10 @@ static void add_service_fields(Strings *fields, const Service *service) {
 
 	add_field(fields, "SERMO_SERVICE", service->record.name);
 	/* systemd's field is what makes `journalctl -u` show the entry among the unit's own. */
-	if (site->backend)
-		add_field(fields, site_runs(site, "openrc") ? "SERMO_UNIT" : "OBJECT_SYSTEMD_UNIT",
+	if (site_has_backend(site, service->spec))
+		add_field(fields,
+			  site_runs(site, "openrc") || service->control_fingerprint ? "SERMO_UNIT"
+										    : "OBJECT_SYSTEMD_UNIT",
 			  service->unit_name);
 }
 
@@ -86,6 +88,7 @@ static void send_to_journal(const Manager *manager, const Event *event) {
 	add_field(&fields, "SERMO_RULE", event->rule);
 	add_field(&fields, "SERMO_CHECK", event->check);
 	add_field(&fields, "SERMO_CALLER_UID", uid);
+	add_field(&fields, "SERMO_CALLER", *event->caller_name ? event->caller_name : NULL);
 	if (service)
 		add_service_fields(&fields, service);
 	log_entry(kinds[event->kind].priority, text, &fields);
@@ -106,6 +109,7 @@ void event_log(Manager *manager, Event event, const char *format, ...) {
 	if (manager->site.store)
 		store_add_event(manager->site.store, &event);
 	archive_add(manager->archive, &event);
+	recaps_note_event(manager, &event);
 	NOTIFY_OBSERVER(manager, event, &event);
 	herald_note_event(manager, &event);
 }

@@ -3,6 +3,7 @@
 /* Events: each goes to the journal, the store and the bus. */
 
 #include "base/log.h"
+#include "base/text.h"
 #include "daemon/manager.h"
 
 /* Fills in the id, the time and the message. */
@@ -14,5 +15,6 @@ void service_log(const Service *service, int priority, const char *format, ...) 
 static inline Event event_by(Event event, const Caller *caller) {
 	event.has_caller = caller;
 	event.caller_uid = caller ? caller->uid : 0;
+	text_copy(event.caller_name, sizeof event.caller_name, caller ? caller->name : "");
 	return event;
 }

@@ -74,7 +74,7 @@ static void complete(Explanation *explanation, const Service *service, const Sur
 	explanation->state = service->published.state;
 	explanation->reasons = service_reasons(service);
 	if (explanation->reasons.count == 0)
-		strings_add(&explanation->reasons, service->manager->site.backend
+		strings_add(&explanation->reasons, site_has_backend(&service->manager->site, service->spec)
 							   ? "the unit is active and every check passes"
 							   : "every check passes");
 	add_rule_progress(explanation, service);

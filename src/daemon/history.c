@@ -1,6 +1,7 @@
 #include "daemon/history.h"
 
 #include "daemon/meters.h"
+#include "daemon/own-usage.h"
 #include "daemon/sampling.h"
 #include "daemon/watch/sampling.h"
 
@@ -11,6 +12,7 @@ struct History {
 	Manager *manager;
 	Ledger *ledger;
 	Meters *meters;
+	OwnUsage own_usage;
 	usec_t wall_offset; /* from a clock that stands still during a suspend, which thus is a step */
 	Timer *tick;
 	Pending *writing;
@@ -175,8 +177,11 @@ static void on_tick(void *userdata) {
 	usec_t minute = round_down(history_now(history), MINUTE);
 
 	schedule(history);
+	/* What the last write, a reload or a large reply has left. */
+	return_free_memory();
 	if (!history->writing)
 		history->writing = write_ledger(history, minute, on_written, history);
+	own_usage_record(&history->own_usage, history->ledger, history_now(history));
 	if (!history->tidying && clock_now() - history->tidied_at >= interval - MINUTE / 2) {
 		history->tidied_at = clock_now();
 		history->tidying = &tidy(history, 0, on_tidied, history)->pending;
@@ -275,6 +280,7 @@ History *history_new(Manager *manager) {
 		sampling_note_monitoring(service);
 	LIST_FOR_EACH (Watch, watch, manager->watches)
 		watch_sample_monitoring(watch);
+	own_usage_record(&history->own_usage, history->ledger, history_now(history));
 	schedule(history);
 	return history;
 }

@@ -41,11 +41,13 @@ static char *transition(const Situation *now) {
 	const UnitState *unit = now->unit;
 	AUTO_FREE char *state = unit_state_describe(unit);
 
-	if (!service->manager->site.backend)
+	if (!site_has_backend(&service->manager->site, service->spec))
 		return xstrdup("there is no init system here (backend none) to act through");
 	if (unit->in_transition || unit->has_job)
-		return xformat("%s is %s%s, until the init system is done with it", service->unit_name, state,
-			       unit->has_job ? " with a job pending" : "");
+		return xformat("%s is %s%s, until %s is done with it", service->unit_name, state,
+			       unit->has_job ? " with a job pending" : "",
+			       service->spec->control ? control_backend_name(service->spec->control)
+						      : "the init system");
 	return unit->loaded ? NULL : xformat("%s is %s", service->unit_name, state);
 }
 
@@ -125,10 +127,8 @@ static char *policy(const Situation *now) {
 static char *policy_remark(const Service *service) {
 	const Policy *limits = &service->spec->policy;
 	Buffer text = {};
-	int64_t used = 0;
+	int64_t used = policy_count_recent(limits, &service->record.policy, clock_now());
 
-	FOR_EACH (at, service->record.policy.actions)
-		used += clock_now() - *at < limits->max_actions_window;
 	buffer_printf(&text, "no cooldown (%s) is running", format_duration(limits->cooldown).text);
 	if (limits->max_actions > 0)
 		buffer_printf(&text, "; %" PRIi64 " of %" PRIi64 " actions used in %s", used,

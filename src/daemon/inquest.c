@@ -253,9 +253,22 @@ static void add_suspects(Inquest *inquest, Relation relation) {
 		strings_add(&inquest->suspects, *name);
 }
 
+/* Unlike an init system, an engine does not say whose stop it was. */
+static bool explains_stop_of_control(Service *service, UnitNews news) {
+	usec_t stopped_at = service->unit.stopping_at;
+	bool obeys_late = clock_now() < MOVE(service->late_stop.own_until) && !service->unit.was_forced;
+	bool is_own = obeys_late || means_to_stop(&service->record.intent);
+
+	return is_own || service_is_stopped_by_hand(service) ||
+	       (news == NEWS_FOUND_DOWN && stopped_at > 0 && stopped_at <= service->record.accounted_until);
+}
+
 void inquest_open(Service *service, UnitNews news) {
+	if (service->spec->control && explains_stop_of_control(service, news))
+		return;
 	if (news == NEWS_STOPPED)
 		task_overrule(service);
+	service->is_inquest_owed = news == NEWS_FOUND_DOWN && service->task;
 	if (!service->spec->enabled || service->manager->stopping ||
 	    (news == NEWS_FOUND_DOWN && (service->task || service->inquest)))
 		return;
@@ -277,8 +290,13 @@ void inquest_open(Service *service, UnitNews news) {
 	pending_cancel(&service->inquest);
 	service->inquest = &inquest->pending;
 	cycle_abandon(service);
+	/* What the host is doing now says nothing about that stop. */
+	if (service->spec->control && news == NEWS_FOUND_DOWN &&
+	    clock_now() > service->unit.stopping_at + SOON)
+		question_next(inquest);
 	/* A job that an earlier daemon queued looks like anybody's. */
-	if (news == NEWS_STOPPED && (service->task || !means_to_stop(&service->record.intent)))
+	else if (service->spec->control ||
+		 (news == NEWS_STOPPED && (service->task || !means_to_stop(&service->record.intent))))
 		look_around(inquest);
 	else
 		read_history(inquest, service->unit_name, on_history);

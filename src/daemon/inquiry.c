@@ -68,7 +68,9 @@ Pending *inquiry_start(Service *service, InquiryKind kind, InquiryFn done, void 
 		.spec = service->spec,
 		.surroundings = kind == INQUIRE_SURROUNDINGS,
 		.unit = true,
-		.processes = kind == INQUIRE_PROCESSES || kind == INQUIRE_STRAYS,
+		.processes = kind == INQUIRE_PROCESSES || kind == INQUIRE_PROCESSES_IN_PASSING ||
+			     kind == INQUIRE_STRAYS,
+		.in_passing = kind == INQUIRE_PROCESSES_IN_PASSING,
 		.authority = kind == INQUIRE_STRAYS ? &service->spec->reap : NULL,
 		.goals = goals[kind],
 		.with_details = true,

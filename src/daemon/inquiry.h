@@ -7,8 +7,10 @@
 typedef enum InquiryKind {
 	INQUIRE_HEALTH, /* its results are also published, if the service is monitored */
 	INQUIRE_PREFLIGHT,
+	INQUIRE_UNIT,
 	INQUIRE_PROCESSES,
-	INQUIRE_STRAYS, /* its processes, those that a reap may signal marked as killable */
+	INQUIRE_PROCESSES_IN_PASSING, /* for a meter or a guest; see FactsRequest */
+	INQUIRE_STRAYS,               /* its processes, those that a reap may signal marked as killable */
 	INQUIRE_SURROUNDINGS,
 } InquiryKind;
 

@@ -1,13 +1,9 @@
 #include "daemon/lock-watch.h"
 
-#include <sys/inotify.h>
-#include <unistd.h>
-
+#include "base/inotify.h"
 #include "base/io.h"
 #include "base/log.h"
 #include "daemon/service.h"
-
-#define EVENTS_SIZE 4096
 
 struct LockWatch {
 	Manager *manager;
@@ -23,7 +19,8 @@ static int watch_directory(const LockWatch *watch) {
 	return r >= 0 && inotify_add_watch(watch->fd, directory, changes) < 0 ? -errno : r;
 }
 
-static void note_event(LockWatch *watch, const struct inotify_event *event) {
+static void note_event(const struct inotify_event *event, void *userdata) {
+	LockWatch *watch = userdata;
 	AUTO_FREE char *name = event->len > 0 ? locks_service_of(event->name) : NULL;
 	Service *named = name ? manager_find(watch->manager, name) : NULL;
 
@@ -39,14 +36,8 @@ static void note_event(LockWatch *watch, const struct inotify_event *event) {
 
 static void on_readable(void *userdata) {
 	LockWatch *watch = userdata;
-	_Alignas(struct inotify_event) char events[EVENTS_SIZE];
-	ssize_t size = read(watch->fd, events, sizeof events);
 
-	for (ssize_t at = 0; at < size;) {
-		const struct inotify_event *event = (const struct inotify_event *)(events + at);
-		note_event(watch, event);
-		at += (ssize_t)(sizeof *event + event->len);
-	}
+	inotify_read_events(watch->fd, note_event, watch);
 }
 
 LockWatch *lock_watch_new(Manager *manager) {

@@ -62,12 +62,10 @@ static void log_change(const Locking *locking, const char *action, const char *w
 		.service = lock->service,
 		.action = action,
 		.status = status_names[STATUS_OK],
-		.has_caller = true,
-		.caller_uid = locking->order.caller_uid,
 	};
 
-	event_log(locking->service->manager, event, "lock %s%s%s %s", lock->service, lock->name ? "." : "",
-		  lock->name ?: "", what);
+	event_log(locking->service->manager, event_by(event, &locking->order.caller), "lock %s%s%s %s",
+		  lock->service, lock->name ? "." : "", lock->name ?: "", what);
 	locking_review(locking->service);
 }
 
@@ -86,7 +84,8 @@ static int attempt_take(Locking *locking, Error *message) {
 	if (has_gone(locking->order.client))
 		return error_set(message, -ESRCH, "the caller has gone");
 	/* Its lock died with the last daemon, but its stop may be running, and its start is still to come. */
-	if (service->manager->site.backend && service->record.intent.action != ACTION_NONE)
+	if (site_has_backend(&service->manager->site, service->spec) &&
+	    service->record.intent.action != ACTION_NONE)
 		return error_set(message, -EBUSY, "an operation on %s is still in progress", lock->service);
 	int r = named_lock_take(service->manager->site.runtime, lock, &path, message);
 	if (r < 0)
@@ -100,9 +99,12 @@ static int attempt_take(Locking *locking, Error *message) {
 
 static int attempt_release(Locking *locking, Error *message) {
 	const LockRequest *lock = &locking->order.lock;
+	const char *runtime = locking->service->manager->site.runtime;
+	const ProcessHandle *owner = lock->owner.pid != 0 ? &lock->owner : NULL;
 
-	int r = named_lock_release(locking->service->manager->site.runtime, lock->service, lock->name,
-				   lock->owner.pid != 0 ? &lock->owner : NULL, message);
+	int r = locking->order.spares_active
+			? named_lock_reclaim(runtime, lock->service, lock->name, message)
+			: named_lock_release(runtime, lock->service, lock->name, owner, message);
 	if (r > 0)
 		log_change(locking, "unlock", "was released");
 	return r;

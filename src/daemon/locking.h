@@ -9,7 +9,8 @@ typedef struct LockOrder {
 	LockRequest lock;     /* its `service` is filled in; for a release, only `name` and `owner` count */
 	ProcessHandle client; /* nothing is taken for a client that has gone */
 	usec_t patience;
-	uid_t caller_uid;
+	Caller caller;
+	bool spares_active; /* a release removes only a lock that is stale or expired */
 } LockOrder;
 
 /*

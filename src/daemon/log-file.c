@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "daemon/event-log.h"
 
-#define EXIT_PATIENCE_SECONDS 1
+#define EXIT_PATIENCE_SECONDS 2
 
 static void on_lines_lost(const char *why, void *userdata) {
 	const LogFile *file = userdata;

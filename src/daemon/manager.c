@@ -62,12 +62,15 @@ Manager *manager_new(const LoadOptions *options, Generation *generation, Archive
 	*manager = (Manager){
 		.load_options = *options,
 		.archive = archive,
+		.metronome = metronome_new(),
 		.site.pool = pool_new("/proc/self/exe", pool_limits(generation)),
 		.site.backend = generation->backend ? generation->backend->open() : NULL,
 		.site.runtime = xstrdup(generation->settings.paths.runtime),
+		.started_at = clock_now(),
 		.epoch = clock_now() + generation->settings.engine.startup_delay,
 		.stop_deadline = timer_new(on_stop_deadline, manager),
 	};
+	manager->site.controller = controller_new(manager->site.pool);
 	manager->reloader = reloader_new(manager);
 	if (manager->site.backend) {
 		manager->site.backend->reloaded = on_init_reloaded;
@@ -82,6 +85,7 @@ void manager_free(Manager *manager) {
 	if (!manager)
 		return;
 	reloader_free(manager->reloader);
+	pending_cancel(&manager->loading_recaps);
 	watches_free(manager);
 	heartbeats_free(manager);
 	hashmap_clear(&manager->services_by_name);
@@ -89,6 +93,8 @@ void manager_free(Manager *manager) {
 		service_free(service);
 	if (manager->site.backend)
 		manager->site.backend->type->close(manager->site.backend);
+	metronome_free(manager->metronome);
+	controller_free(manager->site.controller);
 	pool_free(manager->site.pool);
 	archive_free(manager->archive);
 	store_close(manager->site.store);
@@ -105,7 +111,7 @@ Service *manager_find(const Manager *manager, const char *name) {
 	return service && service->spec ? service : NULL;
 }
 
-usec_t manager_next_tick(const Manager *manager, usec_t interval, size_t position, size_t count) {
+static usec_t next_tick(const Manager *manager, usec_t interval, size_t position, size_t count) {
 	int64_t n_ticks = MIN(TICKS_MAX, (int64_t)count / TARGETS_PER_TICK + 1);
 	usec_t spread = MIN(interval, manager->generation->settings.engine.interval);
 	usec_t origin = manager->epoch + spread * ((int64_t)position % n_ticks) / n_ticks;
@@ -115,6 +121,10 @@ usec_t manager_next_tick(const Manager *manager, usec_t interval, size_t positio
 		return manager->epoch;
 	/* Ticks that were missed, in a suspend say, are not made up for. */
 	return origin + (MAX(now - origin, 0) / interval + 1) * interval;
+}
+
+void manager_set_tick(const Manager *manager, Tick *tick, usec_t interval, size_t position, size_t count) {
+	tick_set(tick, manager->metronome, next_tick(manager, interval, position, count));
 }
 
 void manager_apply(Manager *manager, Generation *generation) {
@@ -170,7 +180,7 @@ void manager_check_readiness(Manager *manager) {
 Pending *manager_set_panic(Manager *manager, bool on, const Caller *caller, StoreDoneFn done,
 			   void *userdata) {
 	if (manager->panic.on != on) {
-		manager->panic = (Switch){ on, CHANGED_BY_CLI, clock_wall() };
+		manager->panic = (Switch){ on, caller_source(caller), clock_wall() };
 		Event event = { .kind = EVENT_ACTION,
 				.action = on ? "panic-on" : "panic-off",
 				.status = "ok" };

@@ -4,6 +4,7 @@
 
 #include "base/hashmap.h"
 #include "base/list.h"
+#include "daemon/metronome.h"
 #include "operation/engine.h"
 
 typedef struct Service Service;
@@ -12,8 +13,22 @@ typedef struct Watch Watch;
 /* Who asked for a change. NULL stands for the daemon itself. */
 typedef struct Caller {
 	uid_t uid;
-	const char *bus_name; /* NULL on the private socket */
+	char name[CALLER_NAME_SIZE]; /* for people: "alice", or "web admin at 192.0.2.7" */
+	bool is_web;
+	const char *bus_name; /* NULL unless it is on the system bus */
 } Caller;
+
+/* One that can outlive the call. */
+static inline Caller caller_copy(const Caller *caller) {
+	Caller copy = *caller;
+
+	copy.bus_name = NULL;
+	return copy;
+}
+
+static inline ChangeSource caller_source(const Caller *caller) {
+	return caller && caller->is_web ? CHANGED_BY_WEB : CHANGED_BY_CLI;
+}
 
 typedef enum ServiceChange {
 	CHANGED_CONFIG = 1 << 0,
@@ -53,6 +68,7 @@ typedef struct Manager {
 	Hashmap watches_by_name;
 	List heartbeats;
 	List tasks; /* running operations */
+	Metronome *metronome;
 	struct Reloader *reloader;
 	struct Archive *archive; /* may be NULL */
 	struct History *history; /* may be NULL */
@@ -67,6 +83,9 @@ typedef struct Manager {
 
 	Switch panic;
 	int64_t last_event_id;
+	uint64_t n_operations; /* that have begun */
+	Pending *loading_recaps;
+	usec_t started_at;     /* on clock_now() */
 	usec_t epoch;          /* no cycle starts before it, and every grid counts from it */
 	size_t n_unobserved;   /* monitored services and watches still waiting for a first cycle */
 	size_t n_held_replies; /* that wait for the store */
@@ -98,8 +117,8 @@ void manager_changed(Manager *manager);
 /* NULL unless it is configured now. */
 Service *manager_find(const Manager *manager, const char *name);
 
-/* When the next cycle is due, for the target at that position among so many. */
-usec_t manager_next_tick(const Manager *manager, usec_t interval, size_t position, size_t count);
+/* Sets it to the next cycle of the target at that position among so many. */
+void manager_set_tick(const Manager *manager, Tick *tick, usec_t interval, size_t position, size_t count);
 
 /* Puts a valid configuration in force. */
 void manager_apply(Manager *manager, Generation *generation);

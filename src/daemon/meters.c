@@ -2,31 +2,37 @@
 
 #include "check/service/rate.h"
 #include "daemon/history.h"
+#include "daemon/inquiry.h"
 #include "process/cgroup.h"
 #include "process/host.h"
 
 #define READ_TIMEOUT (10 * SECOND)
 /* A reading is due after this many cycles, or after a minute if that is sooner. */
-#define CYCLES_PER_READING 10
+#define CYCLES_PER_READING 30
 #define NO_VALUE (-1.0)
 
 /* It is either a sum of amounts, or the rate of counters. */
 typedef struct Resource {
 	SeriesKind series;
+	size_t offset; /* in Consumption */
 	int (*amount)(ProcessHandle process, uint64_t *ret);
 	int (*counters)(ProcessHandle process, Counters *counters);
 } Resource;
 
 static const Resource resources[] = {
-	{ SERIES_CPU, .counters = usage_cpu },       { SERIES_MEMORY, .amount = usage_resident_bytes },
-	{ SERIES_IO_READ, .counters = usage_reads }, { SERIES_IO_WRITE, .counters = usage_writes },
-	{ SERIES_FDS, .amount = usage_descriptors },
+	{ SERIES_CPU, offsetof(Consumption, cpu), .counters = usage_cpu },
+	{ SERIES_MEMORY, offsetof(Consumption, memory), .amount = usage_resident_bytes },
+	{ SERIES_IO_READ, offsetof(Consumption, io_read), .counters = usage_reads },
+	{ SERIES_IO_WRITE, offsetof(Consumption, io_write), .counters = usage_writes },
+	{ SERIES_FDS, offsetof(Consumption, fds), .amount = usage_descriptors },
 };
 
 typedef struct Meter {
 	Link link;
-	const Service *service;
-	usec_t due_at;
+	Service *service;
+	Consumption latest;
+	usec_t asked_at;
+	unsigned n_readings; /* of the unit's present run */
 	Pending *reading;
 	Pace pace;
 	Buffer baselines[COUNT(resources)];
@@ -37,7 +43,16 @@ struct Meters {
 	Hashmap by_service;
 };
 
-static ProcessHandles find_processes(Arena *arena, const char *cgroup, pid_t main_pid) {
+static bool is_among(const Pids *pids, pid_t pid) {
+	FOR_EACH (member, *pids)
+		if (*member == pid)
+			return true;
+	return false;
+}
+
+/* Only a process that does not descend from the main one can be a stray. */
+static ProcessHandles find_processes(Arena *arena, const char *cgroup, pid_t main_pid,
+				     bool *may_have_strays) {
 	ProcessHandles processes = {};
 	Pids pids = {};
 
@@ -47,8 +62,10 @@ static ProcessHandles find_processes(Arena *arena, const char *cgroup, pid_t mai
 		*PUSH(pids) = main_pid;
 	FOR_EACH (pid, pids) {
 		ProcessStat stat;
-		if (proc_read_stat(*pid, &stat) >= 0 && !stat.dead)
-			*ARENA_PUSH(arena, processes) = stat.handle;
+		if (proc_read_stat(*pid, &stat) < 0 || stat.dead)
+			continue;
+		*ARENA_PUSH(arena, processes) = stat.handle;
+		*may_have_strays |= *pid != main_pid && !is_among(&pids, stat.ppid);
 	}
 	free(pids.items);
 	return processes;
@@ -84,8 +101,12 @@ static double measure(const Resource *resource, const ProcessHandles *processes,
 static void run_job(Wire *request, Buffer *reply) {
 	AUTO(arena_free) Arena *arena = arena_new();
 	const char *cgroup = wire_get_text(request);
-	const ProcessHandles processes = find_processes(arena, cgroup, (pid_t)wire_get_int(request));
+	bool may_have_strays = false;
+	const ProcessHandles processes =
+		find_processes(arena, cgroup, (pid_t)wire_get_int(request), &may_have_strays);
 
+	wire_put_int(reply, (int64_t)processes.count);
+	wire_put_int(reply, may_have_strays);
 	for (size_t i = 0; i < COUNT(resources); i++) {
 		AUTO(buffer_clear) Buffer baseline = {};
 		AUTO(check_result_clear) CheckResult result = {};
@@ -98,13 +119,28 @@ static void run_job(Wire *request, Buffer *reply) {
 
 const JobKind meter_job = { .name = "meter", .run = run_job };
 
+static void on_strays(const ServiceSpec *spec, const Facts *facts, void *userdata) {
+	Meter *meter = userdata;
+
+	meter->reading = NULL;
+	meter->latest.read_at = clock_now();
+	meter->latest.n_strays = facts->roster_failure ? -1 : 0;
+	for (size_t i = 0; !facts->roster_failure && i < facts->roster.count; i++)
+		meter->latest.n_strays += facts->roster.items[i].stray;
+}
+
 static void on_read(JobResult *job, void *userdata) {
 	Meter *meter = userdata;
 	History *history = meter->service->manager->history;
 
 	meter->reading = NULL;
 	meter->pace = job->pace;
-	for (size_t i = 0; !job->failure && i < COUNT(resources); i++) {
+	if (job->failure)
+		return;
+
+	Consumption latest = { .read_at = clock_now(), .n_processes = wire_get_int(&job->reply) };
+	bool may_have_strays = wire_get_int(&job->reply);
+	for (size_t i = 0; i < COUNT(resources); i++) {
 		const SeriesName name = { resources[i].series, meter->service->record.name };
 		double value = wire_get_real(&job->reply);
 
@@ -114,10 +150,20 @@ static void on_read(JobResult *job, void *userdata) {
 			buffer_clear(&meter->baselines[i]);
 		if (!job->reply.broken && value >= 0)
 			ledger_measure(history_ledger(history), &name, value, history_now(history));
+		*(double *)((char *)&latest + resources[i].offset) = value;
 	}
+	if (job->reply.broken)
+		return;
+
+	if (may_have_strays)
+		latest.n_strays = meter->latest.read_at > 0 ? meter->latest.n_strays : -1;
+	meter->latest = latest;
+	if (may_have_strays && meter->service->spec)
+		meter->reading =
+			inquiry_start(meter->service, INQUIRE_PROCESSES_IN_PASSING, on_strays, meter);
 }
 
-static Meter *meter_of(Meters *meters, const Service *service) {
+static Meter *meter_of(Meters *meters, Service *service) {
 	Meter *meter = hashmap_get(&meters->by_service, service->record.name);
 
 	if (meter)
@@ -129,16 +175,21 @@ static Meter *meter_of(Meters *meters, const Service *service) {
 	return meter;
 }
 
-void meters_read(Meters *meters, const Service *service) {
+void meters_read(Meters *meters, Service *service) {
 	Meter *meter = meter_of(meters, service);
 	usec_t interval = MIN(service->spec->interval, MINUTE);
 	pid_t main_pid = principal_live_pid(&service->principal);
 	AUTO(buffer_clear) Buffer payload = {};
 
-	if (meter->reading || clock_now() < meter->due_at ||
+	if (meter->asked_at < service->unit.started_at)
+		meter->n_readings = 0;
+	/* A rate takes two readings, and a new run should not show none for minutes. */
+	usec_t gap = meter->n_readings < 2 ? 0 : MIN(CYCLES_PER_READING * interval, MINUTE) - interval / 2;
+	if (meter->reading || clock_now() < meter->asked_at + gap ||
 	    (is_empty(service->unit.cgroup) && main_pid == 0))
 		return;
-	meter->due_at = clock_now() + MIN(CYCLES_PER_READING * interval, MINUTE) - interval / 2;
+	meter->asked_at = clock_now();
+	meter->n_readings++;
 
 	wire_put_text(&payload, is_empty(service->unit.cgroup) ? NULL : service->unit.cgroup);
 	wire_put_int(&payload, main_pid);
@@ -149,6 +200,15 @@ void meters_read(Meters *meters, const Service *service) {
 	JobRequest request = job_request_for_daemon(&meter_job, &payload, READ_TIMEOUT, service->record.name);
 	request.pace = meter->pace;
 	meter->reading = pool_submit(service->manager->site.pool, &request, on_read, meter);
+}
+
+const Consumption *meters_latest(const Meters *meters, const Service *service) {
+	const Meter *meter = hashmap_get(&meters->by_service, service->record.name);
+
+	if (!meter || meter->latest.read_at <= MAX(service->unit.started_at, 0) ||
+	    unit_is_down(&service->unit) || !service_is_monitored(service))
+		return NULL;
+	return &meter->latest;
 }
 
 Meters *meters_new(void) {

@@ -12,7 +12,9 @@ static Observation observe(const Check *check, const Finding *finding) {
 
 StateFacts summarise(const Site *site, const ServiceSpec *spec, const UnitState *unit,
 		     const Findings *findings) {
-	StateFacts facts = { .disabled = !spec->enabled, .has_backend = site->backend, .unit = unit->status };
+	StateFacts facts = { .disabled = !spec->enabled,
+			     .has_backend = site_has_backend(site, spec),
+			     .unit = unit->status };
 	bool function_passes = false;
 	bool function_fails = false;
 
@@ -38,7 +40,7 @@ StateFacts summarise(const Site *site, const ServiceSpec *spec, const UnitState 
 	return facts;
 }
 
-static StateFacts facts_of(const Service *service) {
+StateFacts service_state_facts(const Service *service) {
 	const Identity *identity = &service->spec->identity;
 	StateFacts facts =
 		summarise(&service->manager->site, service->spec, &service->unit, &service->findings);
@@ -51,15 +53,28 @@ static StateFacts facts_of(const Service *service) {
 	return facts;
 }
 
+size_t service_count_failing_checks(const Service *service) {
+	size_t count = 0;
+
+	for (size_t i = 0; i < service->spec->checks.count; i++) {
+		const ServiceCheck *entry = &service->spec->checks.items[i];
+		count += entry->section == SECTION_CHECKS &&
+			 observe(&entry->check, &service->findings.items[i]) == OBSERVED_FAILING;
+	}
+	return count;
+}
+
 static const char *describe_pause(const Switch *pause) {
 	switch (pause->source) {
 	case CHANGED_BY_CONFIG:
 		return "monitoring is paused by 'monitor: disabled'";
 	case CHANGED_BY_CLI_STOP:
+	case CHANGED_BY_WEB_STOP:
 	case CHANGED_BY_EXTERNAL_STOP:
 		return "it was stopped by hand; monitoring resumes when it is started";
 	case CHANGED_BY_NOBODY:
 	case CHANGED_BY_CLI:
+	case CHANGED_BY_WEB:
 	case CHANGED_BY_DAEMON:
 		break;
 	}
@@ -84,7 +99,7 @@ static void add_check_reasons(const Service *service, bool required_failures, St
 }
 
 Strings service_reasons(const Service *service) {
-	const StateFacts facts = facts_of(service);
+	const StateFacts facts = service_state_facts(service);
 	Strings reasons = {};
 
 	if (facts.disabled) {
@@ -150,7 +165,7 @@ static void count_for_readiness(Service *service) {
 
 static unsigned update(Service *service) {
 	Published *published = &service->published;
-	const StateFacts facts = facts_of(service);
+	const StateFacts facts = service_state_facts(service);
 	ServiceState state = state_decide(&facts);
 	bool healthy = facts.observed && state_is_healthy(&facts) && !service->principal.exited;
 	unsigned changes = if_changed(&published->unit_digest, digest_unit(service), CHANGED_UNIT) |
@@ -170,13 +185,18 @@ static unsigned update(Service *service) {
 	return changes;
 }
 
+static void announce(Service *service, unsigned changes) {
+	recap_touch(&service->recap);
+	NOTIFY_OBSERVER(service->manager, service_changed, service, changes);
+}
+
 void service_publish(Service *service, unsigned changes) {
 	if (service->spec) {
 		changes |= update(service);
 		if (changes & (CHANGED_CONFIG | CHANGED_MONITORING))
 			changes |= CHANGED_STATE;
 		if (changes)
-			NOTIFY_OBSERVER(service->manager, service_changed, service, changes);
+			announce(service, changes);
 	}
 	sampling_note_monitoring(service);
 	count_for_readiness(service);
@@ -190,5 +210,5 @@ void service_publish_locks(Service *service, const Locks *locks) {
 		digest = hash_text(lock_state_names[lock->state],
 				   hash_text(lock->path, digest + lock->expires_boottime));
 	if (if_changed(&service->published.locks_digest, digest, CHANGED_LOCKS))
-		NOTIFY_OBSERVER(service->manager, service_changed, service, CHANGED_LOCKS);
+		announce(service, CHANGED_LOCKS);
 }

@@ -12,5 +12,9 @@ void service_publish_locks(Service *service, const Locks *locks);
 StateFacts summarise(const Site *site, const ServiceSpec *spec, const UnitState *unit,
 		     const Findings *findings);
 
+/* What its state is decided from. */
+StateFacts service_state_facts(const Service *service);
+size_t service_count_failing_checks(const Service *service);
+
 /* Why it is in its state, the weightiest reason first. Empty if all is well. */
 Strings service_reasons(const Service *service);

@@ -1,11 +1,9 @@
 #include "daemon/reload.h"
 
 #include <inttypes.h>
-#include <pthread.h>
-#include <sys/eventfd.h>
 
-#include "base/io.h"
 #include "base/text.h"
+#include "daemon/background.h"
 #include "daemon/dropins.h"
 #include "daemon/event-log.h"
 #include "daemon/keeper.h"
@@ -21,9 +19,7 @@ typedef struct Waiter {
 
 /* The thread's own, until it has been joined. */
 typedef struct Load {
-	pthread_t thread;
 	LoadOptions options;
-	int done_fd;
 	Issues issues;
 	Buffer transcript;
 	Generation *generation;
@@ -33,7 +29,7 @@ struct Reloader {
 	Manager *manager;
 	Timer *begin;
 	Load *load;
-	Reader *load_done;
+	Background *loader;
 	List waiting; /* for the load under way */
 	List next;
 	Event event; /* names who asked for the load under way */
@@ -41,13 +37,7 @@ struct Reloader {
 	bool wanted;
 };
 
-void log_issues(const Issues *issues) {
-	FOR_EACH (issue, *issues)
-		log_entry(issue->severity == SEVERITY_ERROR ? LOG_ERR : LOG_WARNING, issue->text, NULL);
-}
-
 static void load_free(Load *load) {
-	fd_close(&load->done_fd);
 	issues_clear(&load->issues);
 	buffer_clear(&load->transcript);
 	generation_unref(load->generation);
@@ -55,14 +45,12 @@ static void load_free(Load *load) {
 }
 DEFINE_AUTO(Load, load_free)
 
-static void *run_load(void *userdata) {
+static void run_load(void *userdata) {
 	Load *load = userdata;
 
 	load->generation = generation_load(&load->options, &load->issues);
 	if (load->generation)
 		dropins_renew(&load->options, load->generation, &load->issues);
-	eventfd_write(load->done_fd, 1);
-	return NULL;
 }
 
 static void conclude(Reloader *reloader, const char *errors) {
@@ -108,9 +96,8 @@ static void on_loaded(void *userdata) {
 	Manager *manager = reloader->manager;
 	AUTO(load_free) Load *load = MOVE(reloader->load);
 
-	reader_free(MOVE(reloader->load_done));
-	pthread_join(load->thread, NULL);
-	log_issues(&load->issues);
+	background_free(MOVE(reloader->loader), 0);
+	issues_log(&load->issues);
 
 	AUTO_FREE char *errors = load->generation
 					 ? xstrdup(unchangeable(manager->generation, load->generation))
@@ -137,19 +124,11 @@ static void on_begin(void *userdata) {
 	AUTO(load_free) Load *load = NEW(Load);
 	load->options = reloader->manager->load_options;
 	load->options.transcript = &load->transcript;
-	load->done_fd = eventfd(0, EFD_CLOEXEC);
-	int r = load->done_fd < 0 ? -errno
-				  : reader_new(load->done_fd, on_loaded, reloader, &reloader->load_done);
-	if (r >= 0)
-		r = -pthread_create(&load->thread, NULL, run_load, load);
-	if (r >= 0) {
+	reloader->loader = background_start(run_load, load, on_loaded, reloader);
+	if (reloader->loader)
 		reloader->load = MOVE(load);
-		return;
-	}
-
-	AUTO_FREE char *why = xformat("it could not be read: %s", errno_text(r));
-	reader_free(MOVE(reloader->load_done));
-	conclude(reloader, why);
+	else
+		conclude(reloader, "it could not be read: no thread can be started");
 }
 
 static void cancel(Pending *pending) {
@@ -185,11 +164,8 @@ Reloader *reloader_new(Manager *manager) {
 }
 
 void reloader_free(Reloader *reloader) {
-	reader_free(reloader->load_done);
 	timer_free(reloader->begin);
-	/* One that is still reading, perhaps from a dead mount, keeps its memory and ends with the process.
-	 */
-	if (reloader->load && pthread_tryjoin_np(reloader->load->thread, NULL) == 0)
+	if (reloader->load && background_free(reloader->loader, 0))
 		load_free(reloader->load);
 	free(reloader);
 }

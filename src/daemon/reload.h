@@ -15,5 +15,3 @@ typedef void (*ReloadDoneFn)(const char *errors, void *userdata);
 
 /* The files are read after this call, even if a reload is under way. `done` may be NULL. */
 Pending *reloader_request(Reloader *reloader, const Caller *caller, ReloadDoneFn done, void *userdata);
-
-void log_issues(const Issues *issues);

@@ -24,6 +24,7 @@
 #include "daemon/verbs.h"
 #include "init/init.h"
 #include "model/last-valid.h"
+#include "sandbox/filter.h"
 
 DEFINE_AUTO(Manager, manager_free)
 DEFINE_AUTO(BusServer, bus_server_free)
@@ -95,7 +96,7 @@ static void load_first(const LoadOptions *options, Start *start) {
 
 	recording.transcript = &start->transcript;
 	start->generation = generation_load(&recording, &start->issues);
-	log_issues(&start->issues);
+	issues_log(&start->issues);
 	if (start->generation)
 		return;
 
@@ -103,7 +104,7 @@ static void load_first(const LoadOptions *options, Start *start) {
 	start->is_last_valid = true;
 	if (of_last_valid.n_errors > 0) {
 		log_error("The last valid configuration cannot be run either:");
-		log_issues(&of_last_valid);
+		issues_log(&of_last_valid);
 	}
 }
 
@@ -134,6 +135,7 @@ static int supervise(const LoadOptions *options, Start *start) {
 	generation_unref(MOVE(*first));
 	lock_watch = lock_watch_new(manager);
 	history = history_new(manager);
+	recaps_load(manager);
 	herald = herald_new(manager);
 	access_log = access_log_new(manager);
 	diagnostics = diagnostics_new(manager);
@@ -143,6 +145,7 @@ static int supervise(const LoadOptions *options, Start *start) {
 	else
 		keeper_keep(keeper, &start->transcript);
 	start_clear(start);
+	return_free_memory();
 	/* No worker exists before the loop runs. */
 	if (manager->site.backend && manager->generation->settings.engine.reap_own_strays)
 		reap_own_strays(manager, manager->site.backend->type);
@@ -172,6 +175,9 @@ int verb_run(const Arguments *arguments) {
 	umask(0022);
 	if (geteuid() != 0)
 		log_warning("Not running as root: operations on units and some checks will be denied.");
+	if (!filter_is_available())
+		log_warning(
+			"The kernel has no seccomp filters: network workers and sermo-web run without one.");
 
 	load_first(&arguments->load, &start);
 	if (!start.generation) {

@@ -103,7 +103,7 @@ static void sample_check(Sampling *sampling, const Check *check, const Finding *
 		measure_check(sampling, check, &finding->result);
 }
 
-void sampling_note_cycle(const Service *service, const Facts *facts) {
+void sampling_note_cycle(Service *service, const Facts *facts) {
 	History *history = service->manager->history;
 	const ServiceSpec *spec = service->spec;
 	const SeriesName name = { SERIES_SERVICE, service->record.name };

@@ -25,8 +25,7 @@ void service_restart_windows(Service *service) {
 }
 
 static bool came_with_a_stop(const Switch *pause) {
-	return pause->on &&
-	       (pause->source == CHANGED_BY_CLI_STOP || pause->source == CHANGED_BY_EXTERNAL_STOP);
+	return pause->on && change_came_with_a_stop(pause->source);
 }
 
 bool service_is_locked(const Service *service) {
@@ -41,12 +40,12 @@ bool service_set_paused(Service *service, bool paused, ChangeSource source) {
 	bool changed = pause->on != paused;
 
 	/* A pause that someone asks for outlasts the next start, unlike the one that a stop brought. */
-	if (!changed && !(source == CHANGED_BY_CLI && came_with_a_stop(pause)))
+	if (!changed && !(change_was_requested(source) && came_with_a_stop(pause)))
 		return false;
 
 	*pause = (Switch){ paused, source, clock_wall() };
 	/* Whoever resumes a stopped service wants its rules to apply, also after the next daemon start. */
-	if (source == CHANGED_BY_CLI && !paused) {
+	if (change_was_requested(source) && !paused) {
 		service->record.accounted_until = clock_now();
 		service->record.stopped_by = CHANGED_BY_NOBODY;
 	}
@@ -84,6 +83,8 @@ void service_reconcile(Service *service) {
 		task_resume_interrupted(service);
 		return;
 	}
+	if (service->late_stop.is_meant_to_last)
+		return;
 	bool is_starting = streq(unit->active_state, "activating") && !gate_upholds_stop(service);
 	if ((unit->status == UNIT_ACTIVE || is_starting) && service_note_start(service)) {
 		event_log(service->manager,
@@ -95,15 +96,33 @@ void service_reconcile(Service *service) {
 	}
 }
 
+/* The watch on a container or a virtual machine begins anew with every reload, and knows no past. */
+static UnitNews weigh_news(const Service *service, const UnitState *state) {
+	if (!service->control_fingerprint || state->news != NEWS_FOUND_DOWN || !service->unit.answered)
+		return state->news;
+	return unit_is_down(&service->unit) ? NEWS_NONE : NEWS_STOPPED;
+}
+
 static void on_unit_changed(const UnitState *state, void *userdata) {
 	Service *service = userdata;
 	const UnitState *known = &service->unit;
 	bool moved = !service->unit_heard || !streq(state->active_state, known->active_state) ||
 		     state->main_pid != known->main_pid || (known->has_job && !state->has_job);
-	bool has_other_process = state->main_pid != known->main_pid || state->status != UNIT_ACTIVE;
+	/* systemd drops the main PID a signal before the unit leaves "active". In between it is not healthy.
+	 */
+	bool is_dying = state->status == UNIT_ACTIVE && state->main_pid == 0 && known->main_pid != 0 &&
+			service->principal.exited;
+	bool has_other_process =
+		(state->main_pid != known->main_pid && !is_dying) || state->status != UNIT_ACTIVE;
+	UnitNews news = weigh_news(service, state);
 
+	if (state->status == UNIT_ACTIVE && hash_text(state->invocation, 0) != service->late_stop.run)
+		service->late_stop = (LateStop){};
 	if (!unit_is_same_run(state, known))
 		findings_expire(&service->findings);
+
+	if (unit_is_down(state))
+		service->late_stop.is_meant_to_last = false;
 
 	service->unit_heard = true;
 	unit_state_assign(&service->unit, state);
@@ -113,8 +132,8 @@ static void on_unit_changed(const UnitState *state, void *userdata) {
 		service->process_found = service->exact_process_found = false;
 
 	service_publish(service, 0);
-	if (state->news != NEWS_NONE)
-		inquest_open(service, state->news);
+	if (news != NEWS_NONE)
+		inquest_open(service, news);
 	gate_follow_unit(service, state->news);
 	inquest_follow_cause(service);
 	service_reconcile(service);
@@ -126,6 +145,8 @@ static void on_principal_exit(void *userdata) {
 	Service *service = userdata;
 
 	service->process_found = service->exact_process_found = false;
+	if (service->control_fingerprint && service->unit_watch)
+		control_watch_hasten(service->unit_watch);
 	service_publish(service, 0);
 	cycle_request(service, CYCLE_EXTRA);
 }
@@ -135,7 +156,11 @@ static void on_lock_poll(void *userdata) {
 }
 
 static void on_tidy_up(void *userdata) {
-	inquest_follow_cause(userdata);
+	Service *service = userdata;
+
+	inquest_follow_cause(service);
+	if (service->control_fingerprint)
+		service_reconcile(service);
 }
 
 Service *service_new(Manager *manager, ServiceRecord *record) {
@@ -157,6 +182,7 @@ static void forget_unit(Service *service) {
 	principal_follow(&service->principal, 0);
 	unit_state_clear(&service->unit);
 	service->unit_heard = false;
+	service->late_stop = (LateStop){};
 	service->observed = false;
 }
 
@@ -170,6 +196,7 @@ void service_free(Service *service) {
 	findings_clear(&service->findings);
 	strings_clear(&service->failing_reported);
 	service_record_clear(&service->record);
+	recap_clear(&service->recap);
 	free(service->published.reason);
 	free(service->unit_name);
 	free(service);
@@ -219,20 +246,25 @@ static void carry_progress(Service *service, const ServiceSpec *spec) {
 }
 
 static void follow_unit(Service *service) {
-	Backend *backend = service->manager->site.backend;
+	const Site *site = &service->manager->site;
+	const ServiceSpec *spec = service->spec;
+	uint64_t fingerprint = spec->control ? spec->control->action.fingerprint : 0;
 
-	if (!streq(service->unit_name, service->spec->unit)) {
+	if (!streq(service->unit_name, spec->unit) || service->control_fingerprint != fingerprint) {
 		/* Nothing that was seen of another unit says anything about this one. */
 		if (service->unit_name)
 			service_restart_windows(service);
 		forget_unit(service);
-		replace_string(&service->unit_name, xstrdup(service->spec->unit));
+		replace_string(&service->unit_name, xstrdup(spec->unit));
+		service->control_fingerprint = fingerprint;
 	}
-	if (!backend)
+	/* That watch points into the old generation. */
+	if (spec->control)
+		pending_cancel(&service->unit_watch);
+	if (!site_has_backend(site, spec) || (spec->control && !spec->enabled))
 		service->unit_heard = true;
 	else if (!service->unit_watch)
-		service->unit_watch =
-			backend->type->watch(backend, service->unit_name, on_unit_changed, service);
+		service->unit_watch = site_watch(site, spec, on_unit_changed, service);
 }
 
 /* `monitor:` speaks when a service first appears, and when its value changes. */
@@ -282,7 +314,7 @@ static void recall_pause(Service *service, const ServiceRecord *stored) {
 
 	/* Someone has decided since. A stop or a start in the meantime decides nothing about a pause by hand.
 	 */
-	if (record->pause.source == CHANGED_BY_CLI)
+	if (change_was_requested(record->pause.source))
 		return;
 	record->stopped_by = record->stopped_by ?: stored->stopped_by;
 

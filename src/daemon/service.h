@@ -4,6 +4,7 @@
 
 #include "daemon/manager.h"
 #include "daemon/principal.h"
+#include "daemon/recap.h"
 #include "rule/state.h"
 
 typedef enum CycleKind {
@@ -14,7 +15,7 @@ typedef enum CycleKind {
 } CycleKind;
 
 typedef struct Cycle {
-	Timer *tick;
+	Tick tick;
 	CycleKind running;
 	CycleKind wanted; /* as soon as one can start */
 	Facts facts;
@@ -33,12 +34,20 @@ typedef struct Published {
 	uint64_t locks_digest;
 } Published;
 
+/* A stop that this run of a container or a virtual machine has ignored so far, and may yet obey. */
+typedef struct LateStop {
+	uint64_t run;          /* a hash of its invocation */
+	bool is_meant_to_last; /* a person asked for it, so monitoring stays paused */
+	usec_t own_until;      /* else, until then, it is not taken for somebody else's */
+} LateStop;
+
 struct Service {
 	Link link;
 	Manager *manager;
 	const ServiceSpec *spec; /* in the manager's generation; NULL while it is not configured */
 	ServiceRecord record;    /* its `rules` are in the order of the spec's */
 	char *unit_name;
+	uint64_t control_fingerprint; /* of the `control` that this is the name of; 0 for a unit */
 
 	Pending *unit_watch;
 	bool unit_heard; /* the init system has answered, or failed to */
@@ -52,7 +61,9 @@ struct Service {
 	Strings failing_reported; /* checks whose failure has had its event */
 
 	Pending *inquest;     /* into a stop that was not ours */
+	bool is_inquest_owed; /* it was found down during an operation, which may not be the cause */
 	Pending *cause_watch; /* on the record's `awaited_unit` */
+	LateStop late_stop;
 	Timer *tidy_up;
 
 	Cycle cycle;
@@ -66,6 +77,7 @@ struct Service {
 	List fences;
 
 	Published published;
+	Recap recap;
 	struct Dossier *dossier; /* the herald's */
 };
 

@@ -38,7 +38,8 @@ static int report_unknown(const View *view) {
 	return EXIT_ERROR;
 }
 
-int verb_show(const Arguments *arguments, const char *name) {
+int verb_show(const Arguments *arguments) {
+	const char *name = arguments->operand;
 	AUTO(issues_clear) Issues issues = {};
 	AUTO(view_clear) View view = { .wanted = name, .as_json = arguments->json };
 	LoadOptions options = arguments->load;
@@ -57,7 +58,7 @@ int verb_show(const Arguments *arguments, const char *name) {
 	return finish_output();
 }
 
-int verb_schema(void) {
+int verb_schema(const Arguments *arguments) {
 	print_json(schema_of_configuration());
 	return finish_output();
 }

@@ -36,8 +36,6 @@ static void on_done(void *userdata) {
 }
 
 static int gather(Inventory *inventory, usec_t timeout) {
-	/* There are spare workers, in case some are stuck in the kernel. */
-	const PoolLimits limits = { INVENTORY_PARALLEL, (size_t)4 * INVENTORY_PARALLEL, MINUTE };
 	AUTO(sd_event_unref) sd_event *event = NULL;
 	Pending *gathering;
 
@@ -45,7 +43,7 @@ static int gather(Inventory *inventory, usec_t timeout) {
 	if (r < 0)
 		return r;
 
-	Pool *pool = pool_new("/proc/self/exe", limits);
+	Pool *pool = inventory_pool_new();
 	gathering = inventory_gather(
 		inventory, &(GatherRequest){ pool, clock_now() + timeout, on_progress, on_done, &gathering });
 	while (r >= 0 && gathering)
@@ -55,7 +53,8 @@ static int gather(Inventory *inventory, usec_t timeout) {
 	return r;
 }
 
-int verb_inventory(const Arguments *arguments, const char *kind) {
+int verb_inventory(const Arguments *arguments) {
+	const char *kind = arguments->operand;
 	AUTO(issues_clear) Issues issues = {};
 	int position = table_index(inventory_kind_names, kind);
 

@@ -4,8 +4,11 @@
 #include "daemon/cycle.h"
 #include "daemon/event-log.h"
 #include "daemon/holds.h"
+#include "daemon/inquest.h"
 #include "daemon/locking.h"
 #include "daemon/publish.h"
+
+#define LATE_STOP_MAX (10 * MINUTE)
 
 typedef struct Task {
 	Pending pending;
@@ -13,12 +16,14 @@ typedef struct Task {
 	Service *service;
 	Operation *operation;
 	Action action;
+	Particulars particulars;
 	bool resumes;
 	Strings targets; /* of its cascade, by the configuration that it began with */
 	bool follows;    /* it is a target of another service's cascade */
 	Caller caller;
 	CascadeResults cascade;
-	Event event; /* what all its events have in common */
+	Timeline *timeline; /* until it has ended */
+	Event event;        /* what all its events have in common */
 	char *rule;
 	char *check;
 	char *cause;
@@ -53,6 +58,9 @@ static Event event_of(const Task *task, EventKind kind) {
 
 static void on_step(const StepReport *report, void *userdata) {
 	Task *task = userdata;
+
+	timeline_note_step(task->timeline, report);
+	recap_touch(&task->service->recap);
 	NOTIFY_OBSERVER(task->service->manager, operation_step, task->service, task->action, report,
 			task->bus_name);
 }
@@ -64,6 +72,7 @@ static void take_charge(void *userdata) {
 
 	service->task = task;
 	service->action = task->action;
+	service->recap.running = task->timeline;
 	cycle_abandon(service);
 	service_publish(service, CHANGED_OPERATION);
 }
@@ -121,8 +130,13 @@ static void on_acting(void *userdata) {
 	/* So that the reason stands above the init system's own lines about the stop. */
 	if (task->cause)
 		service_log(task->service, LOG_NOTICE, "beginning a %s: %s", action, task->cause);
+	else if (task->particulars.button)
+		service_log(task->service, LOG_INFO, "running the button %s for %s",
+			    task->particulars.button->name, task->caller.name);
+	else if (task->action == ACTION_CLOSE_SESSION)
+		service_log(task->service, LOG_INFO, "closing a session for %s", task->caller.name);
 	else
-		service_log(task->service, LOG_INFO, "beginning a %s for user %u", action, task->caller.uid);
+		service_log(task->service, LOG_INFO, "beginning a %s for %s", action, task->caller.name);
 }
 
 static void on_overdue(const char *message, void *userdata) {
@@ -156,9 +170,16 @@ static void follow_up(Service *service, const Task *task, const Outcome *outcome
 		service_restart_windows(service);
 	}
 
+	bool is_manual_stop = task->action == ACTION_STOP && !task->rule;
+	if (outcome->acted)
+		service->late_stop = outcome->stop_was_ignored
+					     ? (LateStop){ hash_text(service->unit.invocation, 0),
+							   is_manual_stop, clock_now() + LATE_STOP_MAX }
+					     : (LateStop){};
+
 	/* Even a stop that left orphans was meant to last, so no rule may undo it. */
-	if (task->action == ACTION_STOP && !task->rule && outcome->left_stopped)
-		service_note_stop(service, CHANGED_BY_CLI_STOP);
+	if (is_manual_stop && (outcome->left_stopped || outcome->stop_was_ignored))
+		service_note_stop(service, task->caller.is_web ? CHANGED_BY_WEB_STOP : CHANGED_BY_CLI_STOP);
 	else if (outcome->acted || outcome->status == STATUS_ORPHAN_PROCESSES)
 		service_save(service);
 
@@ -171,6 +192,7 @@ static void on_finished(const Outcome *outcome, void *userdata) {
 	Task *task = userdata;
 	Service *service = task->service;
 
+	recap_note_outcome(&service->recap, MOVE(task->timeline), outcome);
 	log_outcome(task, outcome);
 	/*
 	 * One try only. But a fence, which can have come while no daemon ran, only puts it off, and so does
@@ -189,6 +211,9 @@ static void on_finished(const Outcome *outcome, void *userdata) {
 		service->task = NULL;
 		service->action = ACTION_NONE;
 		service_publish(service, CHANGED_OPERATION);
+		if (MOVE(service->is_inquest_owed) && !outcome->acted && service->spec &&
+		    unit_is_down(&service->unit))
+			inquest_open(service, NEWS_FOUND_DOWN);
 		locking_review(service);
 		service_reconcile(service);
 		cycle_start_wanted(service);
@@ -208,6 +233,7 @@ static Task *task_new(Service *service, Action action) {
 	Task *task = NEW(Task);
 
 	*task = (Task){ .pending.cancel = silence, .service = service, .action = action };
+	task->timeline = timeline_new(service->manager, action);
 	list_append(&service->manager->tasks, &task->link);
 	return task;
 }
@@ -225,6 +251,7 @@ static void run(Task *task, const UnitState *judged_on) {
 	Service *service = task->service;
 	const OperationRequest request = {
 		.action = task->action,
+		.particulars = task->particulars,
 		.mode = task->rule ? MODE_AUTOMATIC : MODE_MANUAL,
 		.site = &service->manager->site,
 		.generation = service->manager->generation,
@@ -240,14 +267,9 @@ static void run(Task *task, const UnitState *judged_on) {
 	task->operation = operation_start(&request);
 }
 
-Pending *task_start(Service *service, Action action, const Caller *caller, bool cascade, TaskDoneFn done,
-		    void *userdata) {
-	Task *task = task_new(service, action);
-
+static Pending *run_for(Task *task, const Caller *caller, TaskDoneFn done, void *userdata) {
 	task->event = event_by((Event){}, caller);
-	task->caller.uid = caller->uid;
-	if (cascade)
-		task->targets = cascade_list_targets(service);
+	task->caller = caller_copy(caller);
 	task->bus_name = xstrdup(caller->bus_name);
 	task->done = done;
 	task->userdata = userdata;
@@ -255,10 +277,29 @@ Pending *task_start(Service *service, Action action, const Caller *caller, bool 
 	return &task->pending;
 }
 
+Pending *task_start(Service *service, Action action, const Caller *caller, bool cascade, TaskDoneFn done,
+		    void *userdata) {
+	Task *task = task_new(service, action);
+
+	if (cascade)
+		task->targets = cascade_list_targets(service);
+	return run_for(task, caller, done, userdata);
+}
+
+Pending *task_start_with(Service *service, Action action, const Particulars *particulars,
+			 const Caller *caller, TaskDoneFn done, void *userdata) {
+	Task *task = task_new(service, action);
+
+	task->particulars = *particulars;
+	return run_for(task, caller, done, userdata);
+}
+
 Pending *task_follow(Service *service, const CascadeOrder *order, TaskDoneFn done, void *userdata) {
 	Task *task = task_new(service, order->action);
 
 	task->event = event_by((Event){}, order->caller);
+	if (order->caller)
+		task->caller = caller_copy(order->caller);
 	task->follows = true;
 	task->rule = xstrdup(order->rule);
 	task->cause = xformat("it is under also_apply of %s", order->origin->record.name);
@@ -308,6 +349,14 @@ void task_resume_interrupted(Service *service) {
 
 	if (!unit->answered || unit->has_job || unit->in_transition)
 		return;
+
+	/* No engine shows reliably that the stop of that restart is still at work. */
+	usec_t stop_ends_at = intent.since + service->spec->operation_timeout;
+	if (service->spec->control && intent.action == ACTION_RESTART && !intent.started &&
+	    !unit_is_down(unit) && unit->started_at < intent.since && clock_now() < stop_ends_at) {
+		timer_set(service->tidy_up, stop_ends_at);
+		return;
+	}
 
 	/* A person's stop overtakes it, also one that was judged while another operation ran. */
 	if (starts(intent.action) && !intent.started && !service_is_stopped_by_hand(service) &&

@@ -9,6 +9,9 @@ typedef void (*TaskDoneFn)(const Outcome *outcome, const CascadeResults *cascade
 /* For a person. Cancelling the handle leaves the operation running. `done` may be NULL. */
 Pending *task_start(Service *service, Action action, const Caller *caller, bool cascade, TaskDoneFn done,
 		    void *userdata);
+/* The same for a button or the close of a session. */
+Pending *task_start_with(Service *service, Action action, const Particulars *particulars,
+			 const Caller *caller, TaskDoneFn done, void *userdata);
 /* The same for one target of a cascade. */
 Pending *task_follow(Service *service, const CascadeOrder *order, TaskDoneFn done, void *userdata);
 

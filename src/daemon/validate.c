@@ -1,16 +1,12 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "daemon/issues-json.h"
 #include "daemon/verbs.h"
 
 static void add_issues(json_t *report, const char *key, const Issues *issues, Severity severity) {
-	json_t *list = json_array();
+	json_t *list = issues_to_json(issues, severity);
 
-	FOR_EACH (issue, *issues)
-		if (issue->severity == severity)
-			json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:i}", "scope", issue->scope,
-							      "error", issue->message, "file", issue->file,
-							      "line", (int)issue->line));
 	if (json_array_size(list) > 0)
 		json_object_set(report, key, list);
 	json_decref(list);

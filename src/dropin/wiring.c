@@ -87,8 +87,11 @@ static const char *unit_of(Parser *parser, const Node *at, const Document *docum
 }
 
 static void add_awaited(Parser *parser, const Node *at, const Document *document, Wiring *wiring) {
+	if (node_get(document->tree, "control")) {
+		parser_error(parser, at, "%s has 'control', and so no unit to wait for", document->name);
+		return;
+	}
 	const char *unit = unit_of(parser, at, document);
-
 	if (!unit)
 		return;
 	if (streq(unit, wiring->unit))

@@ -1,6 +1,7 @@
 /* Waits until sermod finds a service healthy. The private socket activates nothing, so no boot can deadlock.
  */
 
+#include "base/bus-names.h"
 #include "base/bus.h"
 #include "base/error.h"
 #include "base/log.h"
@@ -10,8 +11,6 @@
 #include "systemd/api.h"
 
 #define PROBE_INTERVAL (500 * MSEC)
-#define SERVICE_PATHS "/org/sermo/Manager1/service"
-#define SERVICE_INTERFACE "org.sermo.Manager1.Service"
 
 typedef struct Wait {
 	const char *service;
@@ -157,7 +156,7 @@ int run_await(const Errand *errand) {
 		log_error("Invalid timeout: %s", error.message);
 		return EXIT_USAGE;
 	}
-	if (sd_bus_path_encode(SERVICE_PATHS, wait.service, &wait.object) < 0)
+	if (sd_bus_path_encode(SERVICES_PATH, wait.service, &wait.object) < 0)
 		out_of_memory();
 
 	wait.deadline = clock_now() + timeout;

@@ -72,6 +72,13 @@ static void advance(Lane *lane) {
 		timer_set(gathering->end, 0);
 }
 
+Pool *inventory_pool_new(void) {
+	/* There are spare workers, in case some are stuck in the kernel. */
+	const PoolLimits limits = { INVENTORY_PARALLEL, (size_t)4 * INVENTORY_PARALLEL, MINUTE };
+
+	return pool_new("/proc/self/exe", limits);
+}
+
 Pending *inventory_gather(Inventory *inventory, const GatherRequest *request) {
 	Gathering *gathering = NEW(Gathering);
 

@@ -51,6 +51,9 @@ DEFINE_AUTO(Inventory, inventory_free)
 /* How many programs are asked at a time. */
 #define INVENTORY_PARALLEL 8
 
+/* Workers for that many. */
+Pool *inventory_pool_new(void);
+
 typedef struct GatherRequest {
 	Pool *pool;
 	usec_t deadline; /* on clock_now(); what has not answered by then counts as failed */

@@ -200,6 +200,20 @@ int named_lock_release(const char *runtime, const char *service, const char *nam
 	return remove_file(&lock, error);
 }
 
+int named_lock_reclaim(const char *runtime, const char *service, const char *name, Error *error) {
+	AUTO_CLOSE int mutex = take_mutex(runtime, error);
+	AUTO(lock_clear) Lock lock = named_lock(runtime, service, name);
+
+	if (mutex < 0)
+		return mutex;
+	if (!lock_read(&lock))
+		return false;
+	if (lock.state == LOCK_ACTIVE)
+		return error_set(error, -EEXIST,
+				 "the lock is still active; 'sermoctl lock release' removes it regardless");
+	return remove_file(&lock, error);
+}
+
 int fence_take(const char *runtime, const char *service, const char *unit, const char *invocation,
 	       Error *error) {
 	AUTO(lock_clear) Lock lock = named_lock(runtime, service, unit);

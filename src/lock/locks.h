@@ -43,6 +43,8 @@ int named_lock_take(const char *runtime, const LockRequest *request, char **ret_
 /* With `owner`, only if the file still names that process. Returns whether a file was removed. */
 int named_lock_release(const char *runtime, const char *service, const char *name, const ProcessHandle *owner,
 		       Error *error);
+/* The same for one that is stale or expired. -EEXIST if it is active. */
+int named_lock_reclaim(const char *runtime, const char *service, const char *name, Error *error);
 
 /*
  * A fence is a named lock that bears a unit's name and has no TTL. Its file does not show whether that unit

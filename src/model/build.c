@@ -94,8 +94,8 @@ const Field spec_fields[] = {
 	{ FIELD_ELSEWHERE("commands"), .doc = "Its `version`, `version_short` and `health` commands." },
 	{ FIELD_ELSEWHERE("version"), .entries = version_watch_fields, .doc = "The watch SERVICE:version." },
 	{ FIELD_ELSEWHERE("config"), .entries = config_watch_fields, .doc = "The watch SERVICE:config." },
-	{ FIELD_LATER("buttons") },
-	{ FIELD_LATER("control") },
+	{ FIELD_ELSEWHERE("buttons"), .doc = "Commands that an administrator can run from the dashboard." },
+	{ FIELD_ELSEWHERE("control"), .doc = "A container or a virtual machine in place of a unit." },
 	{},
 };
 
@@ -183,6 +183,15 @@ static bool fits_limit(Build *build, const Node *section) {
 	return false;
 }
 
+/* The resolver has judged them. */
+static void list_apps(Build *build, const Node *apps) {
+	if (apps && apps->kind == NODE_SCALAR)
+		strings_add_in(build->parser->arena, &build->spec->apps, apps->text);
+	NODE_FOR_EACH (app, apps)
+		if (app->kind == NODE_SCALAR)
+			strings_add_in(build->parser->arena, &build->spec->apps, app->text);
+}
+
 void build_service(Build *build, const Node *document) {
 	Rest rest = {};
 	const FieldSet sets[] = {
@@ -193,6 +202,8 @@ void build_service(Build *build, const Node *document) {
 	fields_parse_sets(build->parser, document, sets);
 	build_validate_policy(build, node_get(document, "policy"), &build->spec->policy);
 	complete_settings(build, document);
+	build_control(build, document);
+	list_apps(build, node_get(document, "apps"));
 	build->spec->recipients =
 		recipients_parse(build->parser, build->notifying, document, &build->notifying->by_default);
 	build->spec->recipients.reminder_interval = build->notify_interval;
@@ -222,4 +233,5 @@ void build_service(Build *build, const Node *document) {
 
 	build_stop_policy(build, node_get(document, "stop_policy"));
 	build_reload(build, node_get(document, "reload"));
+	build_buttons(build, node_get(document, "buttons"));
 }

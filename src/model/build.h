@@ -63,6 +63,13 @@ size_t build_inline_check(Build *build, const Node *node);
 ssize_t build_find_check(const Build *build, const char *name, CheckSection section);
 void build_link_requirements(Build *build);
 
+/* control.c. It sets `unit` too. */
+void build_control(Build *build, const Node *document);
+
+/* buttons.c */
+extern const Field button_fields[];
+void build_buttons(Build *build, const Node *section);
+
 /* commands.c */
 extern const Field commands_fields[];
 /* Returns whether there are any, and all have the right keys. */

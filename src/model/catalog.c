@@ -55,10 +55,10 @@ const Field patterns_fields[] = {
 typedef void (*Judge)(const Catalog *catalog, Parser *parser, Node *tree);
 
 /* What they will be is not known, so nothing is said about them. */
-static void excuse_placeholders(Node *node) {
+static void mark_placeholders_spoiled(Node *node) {
 	node->spoiled |= node->text && strstr(node->text, "${");
 	NODE_FOR_EACH (child, node)
-		excuse_placeholders(child);
+		mark_placeholders_spoiled(child);
 }
 
 static void judge_binary_candidate(Parser *parser, const Node *binary, const Node *candidate) {
@@ -169,7 +169,7 @@ static void judge_each(const Catalog *catalog, Issues *issues, const char *kind,
 		Parser parser = { scratch, &found, arena_format(scratch, "%s %s", kind, document->name) };
 		Node *tree = node_copy(scratch, document->tree);
 
-		excuse_placeholders(tree);
+		mark_placeholders_spoiled(tree);
 		judge(catalog, &parser, tree);
 		FOR_EACH (issue, found)
 			issues_add(issues, issue->severity, issue->scope, (Where){ issue->file, issue->line },

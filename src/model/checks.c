@@ -27,9 +27,7 @@ static void refuse_idle_keys(Build *build, const Node *node, CheckSection sectio
 	};
 
 	for (const char *const *key = idle[section]; *key; key++)
-		if (node_get(node, *key))
-			parser_error(build->parser, node_get(node, *key),
-				     "this key has an effect only under 'checks'");
+		build_refuse(build, node, *key, "this key has an effect only under 'checks'");
 }
 
 /* A lock file that is still there may well be stale or expired. */

@@ -120,21 +120,12 @@ static void add_library_rules(Build *build, const Node *origin, const OnChange *
 	}
 }
 
-static bool links_app(const Node *document, const char *name) {
-	const Node *apps = node_get(document, "apps");
-
-	NODE_FOR_EACH (app, apps)
-		if (streq(app->text, name))
-			return true;
-	return apps && streq(apps->text, name);
-}
-
 typedef struct AppChange {
 	unsigned level;
 } AppChange;
 
 /* `entry` is the app's name, or a member of that name. */
-static void add_app_rule(Build *build, const Node *document, const Node *entry, const OnChange *settings) {
+static void add_app_rule(Build *build, const Node *entry, const OnChange *settings) {
 	static const Field fields[] = {
 		{ FIELD(AppChange, level, choice), .choices = version_level_names, .fallback = "patch",
 		  .doc = "The least part of its version that counts." },
@@ -147,7 +138,7 @@ static void add_app_rule(Build *build, const Node *document, const Node *entry, 
 	if (!fields_parse(build->parser, is_member ? entry : NULL, fields, &change) ||
 	    (!is_member && !parser_expect(build->parser, entry, NODE_SCALAR)))
 		return;
-	if (!links_app(document, app)) {
+	if (!strings_contains(&build->spec->apps, app)) {
 		parser_error(build->parser, entry, "'%s' must also be among the service's 'apps'", app);
 		return;
 	}
@@ -166,10 +157,10 @@ static void add_restart_rules(Build *build, const Node *document, const OnChange
 	add_change_rules(build, node, settings, "restart-on-change-config", "restart");
 	add_library_rules(build, node_get(node, "libraries"), settings);
 	if (node_is(settings->apps, NODE_SCALAR))
-		add_app_rule(build, document, settings->apps, settings);
+		add_app_rule(build, settings->apps, settings);
 	NODE_FOR_EACH (entry, settings->apps)
 		if (!node_is_extension(entry))
-			add_app_rule(build, document, entry, settings);
+			add_app_rule(build, entry, settings);
 }
 
 void build_change_rules(Build *build, const Node *document) {
@@ -203,7 +194,8 @@ void build_injected_checks(Build *build, const Node *document) {
 	if (!identity_names_processes(&build->spec->identity))
 		return;
 	add_shown_check(build, document, "stale-binary", "stale_binary");
-	add_shown_check(build, document, "strays", "strays");
+	if (!build->spec->control)
+		add_shown_check(build, document, "strays", "strays");
 }
 
 void build_injected_rules(Build *build, const Node *document) {

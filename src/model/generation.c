@@ -1,5 +1,7 @@
 #include "model/generation.h"
 
+#include <inttypes.h>
+
 #include "base/text.h"
 #include "config/resolve.h"
 #include "init/init.h"
@@ -25,35 +27,41 @@ typedef struct Load {
 	bool has_dropped;
 } Load;
 
-static const char *choose_unit(const Node *service, void *userdata) {
+static const char *choose_unit(const Node *resolving, void *userdata) {
 	Load *load = userdata;
 	const Node own_name = { .kind = NODE_SCALAR,
 				.text = load->document->name,
 				.at = load->document->tree->at };
 
-	load->unit = unit_choose(load->finder, load->parser, service ?: &own_name);
+	load->unit = (UnitChoice){};
+	if (node_get(resolving, "control"))
+		return NULL;
+	load->unit = unit_choose(load->finder, load->parser, node_get(resolving, "service") ?: &own_name);
 	return load->unit.written;
 }
 
 /* Locks and policies belong to a service, so two services on one unit would not see each other's. */
 static void warn_of_shared_unit(Load *load, const ServiceSpec *spec) {
-	const char *other = hashmap_get(load->by_unit, spec->unit);
+	const char *key = spec->control ? arena_format(load->generation->arena, "/%" PRIx64,
+						       spec->control->action.fingerprint)
+					: spec->unit;
+	const char *other = hashmap_get(load->by_unit, key);
 
-	if (!spec->enabled || !load->generation->backend)
+	if (!spec->enabled || !(load->generation->backend || spec->control))
 		return;
 	if (other)
 		parser_warning(
 			load->parser, load->document->tree,
 			"%s is also supervised as '%s'; a lock or guard on one does not hold back the other",
 			spec->unit, other);
-	hashmap_set(load->by_unit, spec->unit, (void *)spec->name);
+	hashmap_set(load->by_unit, key, (void *)spec->name);
 }
 
 /* The keys that name other units and other services. */
 static void link_others(Load *load, const Node *resolved, ServiceSpec *spec) {
 	const Node *also_service = node_get(resolved, "also_service");
 
-	if (also_service && also_service->kind != NODE_NULL)
+	if (also_service && also_service->kind != NODE_NULL && !spec->control)
 		spec->companions = units_list(load->finder, load->parser, also_service);
 	if (strings_contains(&spec->companions, spec->unit))
 		parser_error(load->parser, also_service, "%s is the service's own unit", spec->unit);
@@ -312,7 +320,8 @@ Generation *generation_load(const LoadOptions *options, Issues *issues) {
 				.root_only = options->root_only,
 				.environment = &environment,
 				.transcript = options->transcript,
-				.replay = options->replay };
+				.replay = options->replay,
+				.proposals = options->proposals };
 	size_t errors_before = issues->n_errors;
 	Error error;
 
@@ -326,6 +335,7 @@ Generation *generation_load(const LoadOptions *options, Issues *issues) {
 				&error) < 0)
 			parser_error(&parser, node_get(node_get(global, "engine"), "backend"), "%s",
 				     error.message);
+		web_load_credentials(&parser, &source, node_get(global, "web"), &generation->settings.web);
 		generation->notifiers = notifiers_load(&parser, &source, &generation->settings.paths, global);
 		generation->notifying = notifying_parse(&parser, global, &generation->notifiers);
 		load_targets(generation, options, &source, global);
@@ -351,6 +361,10 @@ void generation_unref(Generation *generation) {
 
 static int compare_name(const void *name, const void *spec) {
 	return strcmp(name, ((const ServiceSpec *)spec)->name);
+}
+
+const char *generation_backend_name(const Generation *generation, const ServiceSpec *spec) {
+	return spec && spec->control ? control_backend_name(spec->control) : init_name(generation->backend);
 }
 
 const ServiceSpec *generation_find(const Generation *generation, const char *name) {

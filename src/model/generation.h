@@ -43,6 +43,7 @@ typedef struct LoadOptions {
 	void *userdata;
 	Buffer *transcript;       /* an empty one, to get what was read; may be NULL */
 	const Transcript *replay; /* read in place of the files; may be NULL */
+	Proposals proposals;      /* to judge files before they are written */
 } LoadOptions;
 
 /*
@@ -56,6 +57,8 @@ Generation *generation_ref(Generation *generation);
 void generation_unref(Generation *generation);
 DEFINE_AUTO(Generation, generation_unref)
 
+/* What runs the service: the init system, "docker" or "libvirt". */
+const char *generation_backend_name(const Generation *generation, const ServiceSpec *spec);
 const ServiceSpec *generation_find(const Generation *generation, const char *name);
 const ServiceSpec *generation_find_by_alias(const Generation *generation, const char *alias);
 /* Also one that stands for a rule, which is not among `watches`. */

@@ -91,14 +91,6 @@ static int replace(const char *path, const Buffer *content, const char *target) 
 	return fd < 0 || fsync(fd) < 0 ? -errno : 0;
 }
 
-static bool is_same_directory(const char *a, const char *b) {
-	struct stat one;
-	struct stat other;
-
-	return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
-	       one.st_ino == other.st_ino;
-}
-
 int last_valid_save(const char *global_file, const char *state, const Buffer *transcript, Error *error) {
 	AUTO_FREE char *path = path_of(global_file, state);
 	AUTO_FREE char *usual_path = path_of(global_file, SERMO_STATE_DIR);
@@ -112,7 +104,7 @@ int last_valid_save(const char *global_file, const char *state, const Buffer *tr
 		return error_set_errno(error, r, "cannot write %s", path);
 
 	/* A signpost, for when the global file no longer says where the state is. It may be done without. */
-	if (streq(global_file, SERMO_CONFIG_FILE) && !is_same_directory(state, SERMO_STATE_DIR))
+	if (streq(global_file, SERMO_CONFIG_FILE) && !path_is_same_file(state, SERMO_STATE_DIR))
 		replace(usual_path, NULL, path);
 	return 0;
 }

@@ -1,10 +1,12 @@
-uses = [dropin, init, lock, notify, rule]
+uses = [control, dropin, init, lock, notify, rule]
 sources = files(
   'build.c',
+  'buttons.c',
   'catalog.c',
   'checks.c',
   'commands.c',
   'conditions.c',
+  'control.c',
   'generated.c',
   'generation.c',
   'last-valid.c',

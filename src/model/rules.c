@@ -5,8 +5,6 @@
 
 #define RULES_MAX 1000
 
-static const char *const type_names[] = { "guard", "remediation", "alert", NULL };
-
 /* What `then` can ask for. The first ones are Actions. */
 static const char *const deed_names[] = { "",       "start", "stop",  "restart", "reload",
 					  "resume", "alert", "block", NULL };
@@ -31,7 +29,7 @@ typedef struct Draft {
 } Draft;
 
 const Field rule_fields[] = {
-	{ FIELD(Draft, type, choice), .choices = type_names, .required = true,
+	{ FIELD(Draft, type, choice), .choices = rule_type_names, .required = true,
 	  .doc = "What kind of rule it is." },
 	{ FIELD_NAMED("if", Draft, condition, node), .required = true, .doc = "Its condition." },
 	{ FIELD(Draft, then, node), .required = true, .doc = "What follows." },
@@ -79,7 +77,7 @@ static void build_deed(Build *build, const Node *node, const Field *fields, Rule
 	if (!fields_parse(parser, node, fields, &deed))
 		return;
 	if (!deed_fits(rule->type, deed.what)) {
-		parser_error(parser, node, "a rule of type %s cannot %s", type_names[rule->type],
+		parser_error(parser, node, "a rule of type %s cannot %s", rule_type_names[rule->type],
 			     deed_names[deed.what]);
 	} else if (deed.what == DEED_ALERT && !deed.message) {
 		parser_error(parser, node, "an alert needs a 'message'");
@@ -87,10 +85,14 @@ static void build_deed(Build *build, const Node *node, const Field *fields, Rule
 		strings_add_in(parser->arena, &rule->alerts, deed.message);
 	} else if (deed.what == DEED_BLOCK) {
 		rule->message = deed.message;
-	} else if (deed.what == ACTION_RESUME) {
-		parser_not_built(parser, node, "the action 'resume'");
+	} else if (deed.what == ACTION_RESUME && !build->spec->control) {
+		parser_error(parser, node,
+			     "only a container or a virtual machine can be resumed; see 'control'");
+	} else if (deed.what == ACTION_RELOAD && build->spec->control) {
+		parser_error(parser, node, "a container or a virtual machine cannot be reloaded");
 	} else if (rule->action != ACTION_NONE) {
-		parser_error(parser, node, "a rule can start, stop, restart or reload, but only one of them");
+		parser_error(parser, node,
+			     "a rule can start, stop, restart, reload or resume, but only one of them");
 	} else {
 		rule->action = (Action)deed.what;
 		rule->message = deed.message;
@@ -126,14 +128,14 @@ static void build_then(Build *build, const Node *then, Rule *rule) {
 static void build_blocks(Build *build, const Node *node, const Strings *names, Rule *rule) {
 	AUTO(strings_clear) Strings known = {};
 
-	for (const char *const *name = action_names + 1; *name; name++)
-		strings_add(&known, *name);
+	for (Action action = ACTION_START; action < ACTION_BUTTON; action++)
+		strings_add(&known, action_names[action]);
 	if (names->count == 0)
 		parser_error(build->parser, node_get(node, "blocks") ?: node,
 			     "a guard needs 'blocks', the list of actions that it forbids");
 	FOR_EACH (name, *names) {
 		int action = table_index(action_names, *name);
-		if (action > 0)
+		if (strings_contains(&known, *name))
 			rule->blocks |= action_covers((Action)action);
 		else
 			parser_unknown(build->parser, node_get(node, "blocks"), "action", *name, &known);
@@ -150,7 +152,7 @@ static void refuse_idle_keys(Build *build, const Node *node, RuleType type) {
 	for (const char *const *key = idle[type]; *key; key++)
 		if (node_get(node, *key))
 			parser_error(build->parser, node_get(node, *key),
-				     "this key has no effect on a rule of type %s", type_names[type]);
+				     "this key has no effect on a rule of type %s", rule_type_names[type]);
 	if (node_get(node, "for") && node_get(node, "within"))
 		parser_error(build->parser, node_get(node, "within"),
 			     "a rule has 'for' or 'within', not both");
@@ -193,7 +195,7 @@ Rule *build_rule(Build *build, const Node *node, const char *name) {
 		build_condition(build, draft.condition, &rule.condition);
 
 	/* The rest can be judged only if the type is known. */
-	if (table_index(type_names, node_get_text(node, "type")) >= 0) {
+	if (table_index(rule_type_names, node_get_text(node, "type")) >= 0) {
 		rule.type = draft.type;
 		refuse_idle_keys(build, node, rule.type);
 		if (draft.then)

@@ -3,6 +3,8 @@
 /* A service as it is configured: typed, validated, and never changed afterwards. */
 
 #include "check/check.h"
+#include "check/host/multiplexer.h"
+#include "control/control.h"
 #include "process/authority.h"
 #include "process/identity.h"
 #include "rule/maintenance.h"
@@ -28,6 +30,11 @@ typedef struct ServiceCheck {
 	Positions skipped_by; /* the probes of its `skip_when_changed` */
 	bool outlasts_reload; /* of a `changed` probe: only a start renews its baseline */
 } ServiceCheck;
+
+/* The tmux or screen whose sessions it makes the service's; NULL for most. */
+static inline const Multiplexer *service_check_multiplexer(const ServiceCheck *entry) {
+	return entry->section == SECTION_CHECKS ? multiplexer_of_check(&entry->check) : NULL;
+}
 
 typedef struct ServiceChecks {
 	ServiceCheck *items;
@@ -85,6 +92,19 @@ typedef struct ReloadMethod {
 	bool always; /* even if the unit can reload itself */
 } ReloadMethod;
 
+typedef struct Button {
+	const char *name;
+	const char *label;
+	Strings command; /* to be shown, so its secrets are masked */
+	usec_t timeout;
+	Check action;
+} Button;
+
+typedef struct Buttons {
+	Button *items;
+	size_t count;
+} Buttons;
+
 typedef struct ServiceSpec {
 	const char *name;
 	Strings aliases;
@@ -92,7 +112,8 @@ typedef struct ServiceSpec {
 	const char *display_name;
 	const char *description;
 	const char *category;
-	const char *unit; /* the init system's own name for it */
+	const char *unit; /* the init system's own name for it; with `control`, the container or the domain */
+	const Control *control; /* may be NULL */
 	bool enabled;
 	bool dry_run;
 	bool gate; /* nobody can start the unit under a lock */
@@ -109,10 +130,12 @@ typedef struct ServiceSpec {
 	bool allow_dependencies;
 	Strings companions; /* units, from `also_service` */
 	Strings also_apply; /* services */
+	Strings apps;
 	usec_t start_grace;
 	Maintenance maintenance;
 	Recipients recipients;
 	Identity identity;
 	ServiceChecks checks;
 	Rules rules;
+	Buttons buttons;
 } ServiceSpec;

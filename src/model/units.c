@@ -31,26 +31,30 @@ void unit_finder_clear(UnitFinder *finder) {
 	strings_clear(&finder->active);
 }
 
-/* None if the init system does not answer. */
-static const Strings *units_active(void *userdata) {
-	UnitFinder *finder = userdata;
+const Strings *units_active(UnitFinder *finder) {
 	const BackendType *backend = finder->backend;
 
 	if (finder->has_listed || finder->unreachable || !backend || !backend->list_active)
 		return &finder->active;
 	finder->has_listed = true;
-	if ((finder->inspector || backend->inspector_open(&finder->inspector, NULL) >= 0) &&
-	    backend->list_active(finder->inspector, &finder->active, NULL) < 0)
+	finder->knows_active =
+		(finder->inspector || backend->inspector_open(&finder->inspector, NULL) >= 0) &&
+		backend->list_active(finder->inspector, &finder->active, NULL) >= 0;
+	if (!finder->knows_active)
 		disconnect(finder);
 	strings_sort(&finder->active);
 	return &finder->active;
 }
 
-TemplateHost units_template_host(UnitFinder *finder) {
-	return (TemplateHost){ finder->backend ? finder->backend->name : "none", units_active, finder };
+static const Strings *list_active(void *finder) {
+	return units_active(finder);
 }
 
-static void inspect(UnitFinder *finder, const char *unit, UnitState *state) {
+TemplateHost units_template_host(UnitFinder *finder) {
+	return (TemplateHost){ finder->backend ? finder->backend->name : "none", list_active, finder };
+}
+
+void units_inspect(UnitFinder *finder, const char *unit, UnitState *state) {
 	/* Twice, since a re-execution of the init system drops the connection. */
 	for (int attempt = 0; attempt < 2 && !finder->unreachable; attempt++) {
 		if (!finder->inspector && finder->backend->inspector_open(&finder->inspector, NULL) < 0)
@@ -60,6 +64,12 @@ static void inspect(UnitFinder *finder, const char *unit, UnitState *state) {
 		disconnect(finder);
 	}
 	finder->unreachable = true;
+}
+
+char *units_find_pidfile(UnitFinder *finder, const char *unit) {
+	if (!finder->inspector && finder->backend->inspector_open(&finder->inspector, NULL) < 0)
+		return NULL;
+	return finder->backend->find_pidfile(finder->inspector, unit);
 }
 
 static Rank rank_of(const char *unit, const UnitState *state) {
@@ -82,9 +92,19 @@ static Rank consider(UnitFinder *finder, Parser *parser, const Node *service, co
 			     service->key ? "" : "; name the unit with the key 'service'");
 		return RANK_INVALID;
 	}
-	inspect(finder, unit, &state);
+	units_inspect(finder, unit, &state);
 	*ret = (UnitChoice){ written, arena_strdup(parser->arena, state.id ?: unit) };
 	return rank_of(unit, &state);
+}
+
+/* One listing settles that for every service, which costs systemd far less than a look at each. */
+static bool is_listed(UnitFinder *finder, Parser *parser, const char *written, UnitChoice *ret) {
+	AUTO_FREE char *unit = finder->backend->unit_name(written);
+
+	if (!unit || !strings_contains(units_active(finder), unit))
+		return false;
+	*ret = (UnitChoice){ written, arena_strdup(parser->arena, unit), .is_known = true };
+	return true;
 }
 
 static UnitChoice choose_among(UnitFinder *finder, Parser *parser, const Node *service,
@@ -92,6 +112,8 @@ static UnitChoice choose_among(UnitFinder *finder, Parser *parser, const Node *s
 	UnitChoice best = {};
 	Rank best_rank = RANK_INVALID;
 
+	if (names->count == 1 && is_listed(finder, parser, names->items[0], &best))
+		return best;
 	FOR_EACH (name, *names) {
 		UnitChoice choice = {};
 		Rank rank = consider(finder, parser, service, *name, &choice);

@@ -10,11 +10,19 @@ typedef struct UnitFinder {
 	Inspector *inspector;       /* opened at the first question */
 	bool unreachable;
 	bool has_listed;
+	bool knows_active;
 	Strings active;
 } UnitFinder;
 
 void unit_finder_clear(UnitFinder *finder);
 DEFINE_AUTO_CLEAR(UnitFinder, unit_finder_clear)
+
+/* Sorted; none if the init system does not answer. */
+const Strings *units_active(UnitFinder *finder);
+/* It needs a backend. Without an answer it leaves `state` alone, and the finder is `unreachable`. */
+void units_inspect(UnitFinder *finder, const char *unit, UnitState *state);
+/* The one that the unit's definition names, or NULL. */
+char *units_find_pidfile(UnitFinder *finder, const char *unit);
 
 /* It asks for the active units at most once. The finder must outlive the catalog. */
 TemplateHost units_template_host(UnitFinder *finder);

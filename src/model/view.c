@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/json.h"
+#include "base/placeholders.h"
 #include "base/text.h"
 #include "config/secrets.h"
 

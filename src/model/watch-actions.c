@@ -26,9 +26,9 @@ typedef struct Then {
 	unsigned signal;
 } Then;
 
-typedef struct Control {
+typedef struct WatchControl {
 	bool is_allowed;
-} Control;
+} WatchControl;
 
 typedef struct MountDraft {
 	MountSpec spec;
@@ -86,13 +86,14 @@ const Field watch_then_fields[] = {
 };
 
 const Field raid_control_fields[] = {
-	{ FIELD_NAMED("pause_resume", Control, is_allowed, boolean),
+	{ FIELD_NAMED("pause_resume", WatchControl, is_allowed, boolean),
 	  .doc = "Allows `sermoctl watch pause` and `watch resume`." },
 	{},
 };
 
 const Field replication_control_fields[] = {
-	{ FIELD_NAMED("start", Control, is_allowed, boolean), .doc = "Allows `sermoctl watch replicate`." },
+	{ FIELD_NAMED("start", WatchControl, is_allowed, boolean),
+	  .doc = "Allows `sermoctl watch replicate`." },
 	{},
 };
 
@@ -264,7 +265,8 @@ static void build_then(Build *build, const Node *then, const Node *check, WatchS
 }
 
 /* It reaches its target as the check does. */
-static const Check *build_control(Build *build, const Node *check, const char *type, const WatchSpec *spec) {
+static const Check *build_manual_action(Build *build, const Node *check, const char *type,
+					const WatchSpec *spec) {
 	Node *definition = definition_from(build, check, type);
 
 	node_remove(definition, "summary");
@@ -274,8 +276,8 @@ static const Check *build_control(Build *build, const Node *check, const char *t
 
 static void build_controls(Build *build, const Node *entry, const Node *check, WatchSpec *spec) {
 	WatchControls *controls = &spec->controls;
-	Control raid = {};
-	Control replication = {};
+	WatchControl raid = {};
+	WatchControl replication = {};
 
 	section_for(build, entry, "raid_control", raid_control_fields, &raid, spec, "raid");
 	section_for(build, entry, "replication_control", replication_control_fields, &replication, spec,
@@ -284,13 +286,13 @@ static void build_controls(Build *build, const Node *entry, const Node *check, W
 		build_refuse(build, entry, "raid_control", "this needs 'array' in the check");
 	} else if (raid.is_allowed) {
 		controls->array = arena_strdup(build->parser->arena, node_get_text(check, "array"));
-		controls->raid_pause = build_control(build, check, "raid-pause", spec);
-		controls->raid_resume = build_control(build, check, "raid-resume", spec);
+		controls->raid_pause = build_manual_action(build, check, "raid-pause", spec);
+		controls->raid_resume = build_manual_action(build, check, "raid-resume", spec);
 	}
 	if (replication.is_allowed)
-		controls->replication_start = build_control(build, check, "replication-start", spec);
+		controls->replication_start = build_manual_action(build, check, "replication-start", spec);
 	if (has_type(spec, "smart"))
-		controls->self_test = build_control(build, check, "smart-self-test", spec);
+		controls->self_test = build_manual_action(build, check, "smart-self-test", spec);
 }
 
 static void build_mount(Build *build, const Node *entry, const Node *check, WatchSpec *spec) {

@@ -28,14 +28,10 @@ typedef struct Loader {
 } Loader;
 
 static const NotifierType *parse_type(Parser *parser, const Node *node) {
-	const Node *name = node_get(node, "type");
+	const Node *name = parser_expect_type(parser, node);
 	AUTO(strings_clear) Strings known = {};
 
-	if (!name) {
-		parser_error(parser, node, "the key 'type' is required");
-		return NULL;
-	}
-	if (!parser_expect(parser, name, NODE_SCALAR))
+	if (!name)
 		return NULL;
 
 	const NotifierType *found = notifier_type_find(name->text);

@@ -1,7 +1,7 @@
 #include "notify/post.h"
 
 #include "base/text.h"
-#include "build-info.h"
+#include "check/network/header.h"
 #include "check/network/url.h"
 #include "notify/transfer.h"
 
@@ -16,20 +16,12 @@ static size_t on_body(char *data, size_t one, size_t size, void *userdata) {
 	return body->size == POST_ANSWER_MAX ? 0 : size;
 }
 
-/* To libcurl, "Name:" means "leave yours out", and "Name;" is an empty value. */
 static struct curl_slist *list_headers(const Pairs *headers) {
-	struct curl_slist *list = NULL;
-	bool has_type = false;
+	struct curl_slist *list = curl_list_of_headers(headers);
 
-	FOR_EACH (header, *headers) {
-		AUTO_FREE char *line =
-			xformat("%s%s%s", header->name, *header->value ? ": " : ";", header->value);
-		transfer_list_add(&list, line);
-		has_type |= strcasecmp(header->name, "Content-Type") == 0;
-	}
-	if (!has_type)
-		transfer_list_add(&list, "Content-Type: application/json; charset=utf-8");
-	transfer_list_add(&list, "Expect:");
+	if (!headers_have(headers, "Content-Type"))
+		curl_list_add(&list, "Content-Type: application/json; charset=utf-8");
+	curl_list_add(&list, "Expect:");
 	return list;
 }
 
@@ -52,7 +44,7 @@ int post_json(const Post *post, Answer *ret, Error *error) {
 	curl_easy_setopt(curl, CURLOPT_URL, url.text);
 	curl_easy_setopt(curl, CURLOPT_USERNAME, url.user ?: post->user);
 	curl_easy_setopt(curl, CURLOPT_PASSWORD, url.password ?: post->password);
-	curl_easy_setopt(curl, CURLOPT_USERAGENT, "sermo/" SERMO_VERSION);
+	curl_easy_setopt(curl, CURLOPT_USERAGENT, header_user_agent);
 	curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
 	curl_easy_setopt(curl, CURLOPT_POSTFIELDS, post->json);
 	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);

@@ -151,7 +151,7 @@ void smtp_send(Wire *request, Attempt *attempt) {
 	session.unsent = wire_get_text(request);
 	const char *sender = wire_get_text(request);
 	for (size_t left = wire_get_count(request); left > 0; left--)
-		transfer_list_add(&recipients, wire_get_text(request) ?: "");
+		curl_list_add(&recipients, wire_get_text(request) ?: "");
 	if (request->broken)
 		return;
 

@@ -18,12 +18,6 @@ CURL *transfer_new(const char *protocols, usec_t deadline) {
 	return code == CURLE_OK ? MOVE(curl) : NULL;
 }
 
-void transfer_list_add(struct curl_slist **list, const char *line) {
-	*list = curl_slist_append(*list, line);
-	if (!*list)
-		out_of_memory();
-}
-
 /* libcurl's detailed error text can quote the URL and the server, so it is never asked for. */
 int transfer_failure(CURL *curl, CURLcode code, const char *peer, Error *error) {
 	long cause = 0;

@@ -1,9 +1,7 @@
 #include "openrc/daemon.h"
 
-#include <mntent.h>
-#include <stdio.h>
-
 #include "base/io.h"
+#include "base/stream.h"
 #include "base/text.h"
 #include "openrc/layout.h"
 #include "process/cgroup.h"
@@ -35,7 +33,6 @@ static void record_clear(Record *record) {
 	free(record->command);
 }
 DEFINE_AUTO_CLEAR(Record, record_clear)
-DEFINE_AUTO(FILE, endmntent)
 
 bool handle_is_live(ProcessHandle handle) {
 	ProcessStat stat;
@@ -80,6 +77,12 @@ static Record read_record(const char *unit) {
 	if (record.pidfile && chroot && !record.supervised)
 		replace_string(&record.pidfile, xformat("%s/%s", chroot, record.pidfile));
 	return record;
+}
+
+char *daemon_pidfile(const char *unit) {
+	AUTO(record_clear) Record record = read_record(unit);
+
+	return record.supervised ? NULL : MOVE(record.pidfile);
 }
 
 static bool is_remote_type(const char *type) {

@@ -21,6 +21,8 @@ typedef struct Daemon {
 
 /* `known` is an earlier result for the same run, or zero. `cgroup` is the service's, or NULL. */
 Daemon daemon_find(const char *unit, const char *cgroup, const Daemon *known);
+/* The pidfile on record, unless that is a supervisor's; or NULL. */
+char *daemon_pidfile(const char *unit);
 
 /* Whether the kernel's name for the process is that of the command, which may be a path. */
 bool pid_is_named_after(pid_t pid, const char *command);

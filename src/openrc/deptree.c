@@ -70,27 +70,21 @@ static Strings ties_of(const Deptree *tree, const char *name, Tie tie) {
 	return entry ? entry->ties[tie] : (Strings){};
 }
 
-static void add_once(Strings *list, const Strings *names) {
-	FOR_EACH (name, *names)
-		if (!strings_contains(list, *name))
-			strings_add(list, *name);
-}
-
 void deptree_relate(Deptree *tree, const char *unit, UnitState *state) {
 	refresh(tree);
 
 	const Strings needs = ties_of(tree, unit, TIE_NEEDS);
 	FOR_EACH (name, needs) {
 		const Strings providers = ties_of(tree, *name, TIE_PROVIDED_BY);
-		add_once(&state->relations[RELATION_REQUIRES],
-			 providers.count > 0 ? &providers : &(Strings){ name, 1 });
+		strings_merge(&state->relations[RELATION_REQUIRES],
+			      providers.count > 0 ? &providers : &(Strings){ name, 1 });
 	}
 
 	const Strings dependents = ties_of(tree, unit, TIE_NEEDED_BY);
 	const Strings provided = ties_of(tree, unit, TIE_PROVIDES);
-	add_once(&state->relations[RELATION_REQUIRED_BY], &dependents);
+	strings_merge(&state->relations[RELATION_REQUIRED_BY], &dependents);
 	FOR_EACH (name, provided) {
 		const Strings of_virtual = ties_of(tree, *name, TIE_NEEDED_BY);
-		add_once(&state->relations[RELATION_REQUIRED_BY], &of_virtual);
+		strings_merge(&state->relations[RELATION_REQUIRED_BY], &of_virtual);
 	}
 }

@@ -71,6 +71,10 @@ static int list_active(Inspector *inspector, Strings *units, Error *error) {
 	return 0;
 }
 
+static char *find_pidfile(Inspector *inspector, const char *unit) {
+	return daemon_pidfile(unit);
+}
+
 static Backend *open_backend(void) {
 	static const TrailEvents events = {
 		.changed = openrc_watches_refresh,
@@ -114,6 +118,7 @@ const BackendType openrc_backend = {
 	.inspector_open = inspector_open,
 	.inspect = inspect,
 	.list_active = list_active,
+	.find_pidfile = find_pidfile,
 	.inspector_close = inspector_close,
 	.read_history = state_read_history,
 	.open = open_backend,

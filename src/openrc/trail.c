@@ -1,10 +1,10 @@
 #include "openrc/trail.h"
 
-#include <sys/inotify.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/hashmap.h"
+#include "base/inotify.h"
 #include "base/io.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -188,7 +188,9 @@ static void stop_listening(Trails *trails) {
 	fd_close(&trails->fd);
 }
 
-static void dispatch(Trails *trails, const struct inotify_event *event) {
+static void dispatch(const struct inotify_event *event, void *userdata) {
+	Trails *trails = userdata;
+
 	if (event->mask & (IN_IGNORED | IN_MOVE_SELF)) {
 		stop_listening(trails);
 		timer_set(trails->retry, 0);
@@ -201,18 +203,9 @@ static void dispatch(Trails *trails, const struct inotify_event *event) {
 }
 
 bool trails_catch_up(Trails *trails) {
-	_Alignas(struct inotify_event) char events[4096];
-
-	for (int i = 0; i < READS_MAX && trails->fd >= 0; i++) {
-		ssize_t size = read(trails->fd, events, sizeof events);
-		if (size <= 0)
+	for (int i = 0; i < READS_MAX && trails->fd >= 0; i++)
+		if (!inotify_read_events(trails->fd, dispatch, trails))
 			break;
-		for (const char *next = events; next < events + size;) {
-			const struct inotify_event *event = (const struct inotify_event *)next;
-			next += sizeof *event + event->len;
-			dispatch(trails, event);
-		}
-	}
 	if (MOVE(trails->has_new_readers))
 		LIST_FOR_EACH (Trail, trail, trails->all)
 			if (MOVE(trail->has_new_reader) && may_scan(trails))

@@ -42,13 +42,17 @@ static void cancel(Pending *pending) {
 	free(census);
 }
 
-Pending *census_start(Pool *pool, const char *service, const Discovery *discovery, CensusFn done,
-		      void *userdata) {
+Pending *census_start(Pool *pool, const char *service, const Discovery *discovery, bool in_passing,
+		      CensusFn done, void *userdata) {
 	AUTO(buffer_clear) Buffer payload = {};
 	Census *census = NEW(Census);
 
 	discovery_encode(discovery, &payload);
-	const JobRequest request = job_request_for_daemon(&census_job, &payload, CENSUS_TIMEOUT, service);
+	JobRequest request = job_request_for_daemon(&census_job, &payload, CENSUS_TIMEOUT, service);
+	if (in_passing) {
+		request.key = hash_text("in passing", request.key);
+		request.pace = PACE_UNKNOWN;
+	}
 	*census = (Census){ .pending.cancel = cancel, .done = done, .userdata = userdata };
 	census->job = pool_submit(pool, &request, on_job_done, census);
 	return &census->pending;

@@ -10,5 +10,5 @@ extern const JobKind census_job;
 /* Either `roster`, which the callback may take with MOVE(), or `failure` is set. */
 typedef void (*CensusFn)(Roster *roster, const char *failure, void *userdata);
 
-Pending *census_start(Pool *pool, const char *service, const Discovery *discovery, CensusFn done,
-		      void *userdata);
+Pending *census_start(Pool *pool, const char *service, const Discovery *discovery, bool in_passing,
+		      CensusFn done, void *userdata);

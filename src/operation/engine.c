@@ -85,6 +85,7 @@ static void operation_free(Operation *operation) {
 	strings_clear(&operation->dependents);
 	free(operation->cascade_failure);
 	free(operation->refusal);
+	free(operation->achievement);
 	strings_clear(&operation->warnings);
 	findings_clear(&operation->checks);
 	locks_clear(&operation->locks);
@@ -99,12 +100,16 @@ static char *describe_success(const Operation *operation) {
 	pid_t pid = operation->facts.unit.main_pid;
 	Buffer text = {};
 
+	if (operation->achievement)
+		return xstrdup(operation->achievement);
 	if (operation->request.action == ACTION_STOP)
 		return xformat(unit_is_down(before) ? "%s was already stopped" : "%s is stopped", unit);
 	if (operation->request.action == ACTION_REAP)
 		return xformat("%s has no strays%s", unit, operation->victims.count > 0 ? " left" : "");
 	if (operation->request.action == ACTION_RELOAD)
 		return xformat("%s was reloaded", unit);
+	if (operation->request.action == ACTION_RESUME)
+		return xformat(before->status == UNIT_PAUSED ? "%s was resumed" : "%s was not paused", unit);
 
 	bool untouched =
 		streq(before->invocation, operation->started_invocation) && before->status == UNIT_ACTIVE;
@@ -142,6 +147,8 @@ static char *describe(const Operation *operation, bool left_stopped) {
 	AUTO_FREE char *verdict = xstrdup(operation->refusal) ?: describe_success(operation);
 	Buffer text = {};
 
+	if (operation->request.particulars.button)
+		buffer_printf(&text, "%s: ", operation->request.particulars.button->name);
 	buffer_puts(&text, verdict);
 	if (operation->refusal)
 		describe_damage(operation, left_stopped, &text);
@@ -203,6 +210,7 @@ static void finish(Operation *operation) {
 		.failed_check = operation->failed_check,
 		.acted = operation->stage > STAGE_GATES,
 		.left_stopped = left_stopped,
+		.stop_was_ignored = operation->stop_was_ignored,
 		.spec = request->spec,
 		.checks = &operation->checks,
 		.locks = &operation->locks,
@@ -277,6 +285,11 @@ static void gather(Operation *operation) {
 	operation->pending = facts_gather(&request, &operation->facts, judge, operation);
 }
 
+void operation_announce(const Operation *operation) {
+	if (operation->request.observer->acting)
+		operation->request.observer->acting(operation->request.userdata);
+}
+
 void operation_acted(Operation *operation, const char *failure) {
 	usec_t now = clock_now();
 
@@ -293,20 +306,27 @@ void operation_acted(Operation *operation, const char *failure) {
 
 static void on_job_end(JobEnd end, const char *why, void *userdata) {
 	Operation *operation = userdata;
+	bool has_failed = end == JOB_FAILED || end == JOB_IGNORED;
 
 	/* Here rather than in a judge, so that a cancellation finds it true as soon as it is. */
-	if (operation->stage == STAGE_STOPPING && end != JOB_FAILED)
+	if (operation->stage == STAGE_STOPPING && !has_failed)
 		operation->stage = STAGE_STOPPED;
+	operation->stop_was_ignored = end == JOB_IGNORED;
 	/* Every other job shows in the unit's state, which the judge reads. */
 	if (end == JOB_LOST && operation->request.action == ACTION_RELOAD)
 		operation_acted(operation, "the init system's answer was lost, so it may not have");
 	else
-		operation_acted(operation, end == JOB_FAILED ? why : NULL);
+		operation_acted(operation, has_failed ? why : NULL);
 }
 
 void operation_run_job(Operation *operation, const char *unit, JobVerb verb) {
-	Backend *backend = operation->request.site->backend;
-	operation->pending = backend->type->run_job(backend, unit, verb, on_job_end, operation);
+	const Site *site = operation->request.site;
+	const Control *control = operation->request.spec->control;
+
+	operation->pending =
+		control ? control_run_job(site->controller, control, verb, operation->before.invocation,
+					  on_job_end, operation)
+			: site->backend->type->run_job(site->backend, unit, verb, on_job_end, operation);
 }
 
 static bool applies(const Operation *operation, const Step *step) {
@@ -350,11 +370,12 @@ static void on_deadline(void *userdata) {
 	if (operation->overdue || !request->observer->overdue)
 		return;
 
-	AUTO_FREE char *message =
-		xformat("the %s of %s has taken %s so far; Sermo waits for the init system, and "
-			"keeps the service locked",
-			operation->step->name, request->spec->unit,
-			format_duration(clock_now() - operation->step_began).text);
+	AUTO_FREE char *message = xformat(
+		"the %s of %s has taken %s so far; Sermo waits for %s, and "
+		"keeps the service locked",
+		operation->step->name, request->spec->unit,
+		format_duration(clock_now() - operation->step_began).text,
+		request->spec->control ? control_backend_name(request->spec->control) : "the init system");
 	operation->overdue = true;
 	request->observer->overdue(message, request->userdata);
 }
@@ -381,6 +402,8 @@ Operation *operation_start(const OperationRequest *request) {
 	if (request->resumes)
 		operation->dependents = strings_copy(&request->record->intent.dependents);
 
+	if (request->particulars.button)
+		operation->deadline += request->particulars.button->timeout;
 	timer_set(operation->deadline_timer, operation->deadline);
 	operation_pause(operation, 0, begin_step);
 	return operation;

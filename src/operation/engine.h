@@ -8,6 +8,7 @@
 #include "lock/locks.h"
 #include "model/generation.h"
 #include "operation/facts.h"
+#include "session/session.h"
 
 typedef enum Status {
 	STATUS_FAILED,
@@ -32,10 +33,11 @@ typedef struct Outcome {
 	Action action;
 	Status status;
 	const char *message;
-	const char *output;       /* of the command that made it fail; may be NULL */
+	const char *output;       /* of a button, or of the command that made it fail; may be NULL */
 	const char *failed_check; /* may be NULL */
-	bool acted;               /* it got past the gates */
+	bool acted;               /* it got past the gates, and on to the unit */
 	bool left_stopped;        /* it stopped the unit, which has not come up since */
+	bool stop_was_ignored;    /* by a container or a virtual machine, which may yet obey */
 	const ServiceSpec *spec;
 	const Findings *checks; /* the preflight or verify checks that ran last */
 	const Locks *locks;     /* that blocked it */
@@ -76,8 +78,16 @@ typedef struct OperationObserver {
 	void (*finished)(const Outcome *outcome, void *userdata);
 } OperationObserver;
 
+/* What an action needs beyond its name. The pointers are into the request's spec. */
+typedef struct Particulars {
+	const Button *button;
+	UserSession session;            /* to be closed: as much of it as sessions_find() compares */
+	const Multiplexer *multiplexer; /* that holds it; NULL for SSH */
+} Particulars;
+
 typedef struct OperationRequest {
 	Action action;
+	Particulars particulars;
 	OperationMode mode;
 	const Site *site;
 	Generation *generation; /* it ends under this one, whatever is loaded meanwhile */

@@ -83,12 +83,11 @@ static void on_census(Roster *roster, const char *failure, void *userdata) {
 
 static Pending *ask_for_processes(Gathering *gathering) {
 	const FactsRequest *request = &gathering->request;
-	const Backend *backend = request->site->backend;
 	const UnitState *unit = &gathering->facts->unit;
 
 	/* Without the unit's control group the list would look empty, rather than be in doubt. */
-	if (backend && !unit->answered) {
-		set_roster(gathering->facts, NULL, "the init system does not answer");
+	if (site_has_backend(request->site, request->spec) && !unit->answered) {
+		set_roster(gathering->facts, NULL, unit_trouble(unit));
 		return NULL;
 	}
 	Discovery discovery = site_discovery(request->site, request->spec, unit);
@@ -99,24 +98,24 @@ static Pending *ask_for_processes(Gathering *gathering) {
 		discovery.remembered = *request->remembered;
 	if (request->authority)
 		discovery.authority = *request->authority;
-	return census_start(request->site->pool, request->spec->name, &discovery, on_census, gathering);
+	return census_start(request->site->pool, request->spec->name, &discovery, request->in_passing,
+			    on_census, gathering);
 }
 
 /* Returns whether there is something to wait for. */
 static bool ask_next(Gathering *gathering) {
 	FactsRequest *request = &gathering->request;
-	Backend *backend = request->site->backend;
+	bool has_backend = site_has_backend(request->site, request->spec);
 
 	if (MOVE(request->surroundings))
 		gathering->waiting =
 			surroundings_look(request->site, request->spec, on_surroundings, gathering);
-	if (!gathering->waiting && MOVE(request->unit) && backend)
-		gathering->waiting = backend->type->query(backend, request->spec->unit, on_unit, gathering);
+	if (!gathering->waiting && MOVE(request->unit) && has_backend)
+		gathering->waiting = site_query(request->site, request->spec, on_unit, gathering);
 	if (!gathering->waiting && MOVE(request->processes))
 		gathering->waiting = ask_for_processes(gathering);
-	if (!gathering->waiting && MOVE(request->confirm) && backend)
-		gathering->waiting =
-			backend->type->query(backend, request->spec->unit, on_confirmation, gathering);
+	if (!gathering->waiting && MOVE(request->confirm) && has_backend)
+		gathering->waiting = site_query(request->site, request->spec, on_confirmation, gathering);
 	if (!gathering->waiting && request->goals) {
 		const SurveyRequest survey = {
 			.site = request->site,

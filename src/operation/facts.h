@@ -28,6 +28,7 @@ typedef struct FactsRequest {
 	unsigned goals; /* of a survey; 0 for none */
 	Action action;
 
+	bool in_passing; /* its census leaves the last workers to operations, and never holds up theirs */
 	bool with_details;
 	usec_t asked_at;                /* see Discovery */
 	const KillAuthority *authority; /* may be NULL */

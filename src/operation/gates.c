@@ -27,21 +27,29 @@ static Next judge_reloadable(Operation *operation, const char *state) {
 	return pass(operation, "%s is %s", name, state);
 }
 
+Next judge_enabled(Operation *operation) {
+	return operation->request.spec->enabled
+		       ? NEXT_STEP
+		       : refuse(operation, STATUS_FAILED, "the service is disabled by 'enabled: false'");
+}
+
 Next judge_usable(Operation *operation) {
 	const ServiceSpec *spec = operation->request.spec;
 	const UnitState *unit = &operation->facts.unit;
 	Action action = operation->request.action;
 	AUTO_FREE char *state = unit_state_describe(unit);
 
-	if (!spec->enabled)
-		return refuse(operation, STATUS_FAILED, "the service is disabled by 'enabled: false'");
-	if (!operation->request.site->backend)
+	if (judge_enabled(operation) == NEXT_END)
+		return NEXT_END;
+	if (!site_has_backend(operation->request.site, spec))
 		return refuse(operation, STATUS_FAILED,
 			      "there is no init system here (backend none) to %s it with",
 			      action_names[action]);
 	/* One that runs without its unit file can be stopped, but would not come back. */
 	if (!unit->answered || (!unit->loaded && !(action == ACTION_STOP && unit->status == UNIT_ACTIVE)))
 		return refuse(operation, STATUS_FAILED, "%s is %s", spec->unit, state);
+	if (judge_controllable(operation) == NEXT_END)
+		return NEXT_END;
 	if (unit_is_umbrella(unit)) {
 		AUTO_FREE char *instances = strings_join(&unit->relations[RELATION_CONSISTS_OF], ", ");
 		return refuse(operation, STATUS_FAILED,
@@ -318,7 +326,6 @@ Next judge_intent(Operation *operation) {
 Next judge_last_look(Operation *operation) {
 	if (judge_moment(operation) == NEXT_END)
 		return NEXT_END;
-	if (operation->request.observer->acting)
-		operation->request.observer->acting(operation->request.userdata);
+	operation_announce(operation);
 	return NEXT_STEP;
 }

@@ -1,11 +1,14 @@
-uses = [model, store]
+uses = [model, session, store]
 sources = files(
+  'button.c',
   'census.c',
+  'control.c',
   'engine.c',
   'facts.c',
   'findings.c',
   'gates.c',
   'neighbours.c',
+  'sessions.c',
   'signals.c',
   'start.c',
   'steps.c',

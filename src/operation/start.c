@@ -79,6 +79,12 @@ void queue_reload(Operation *operation) {
 }
 
 static char *where_to_look(const Operation *operation) {
+	const Control *control = operation->request.spec->control;
+
+	if (control)
+		return streq(control_backend_name(control), "docker")
+			       ? xformat("docker logs %s", operation->request.spec->unit)
+			       : xstrdup("libvirt's log");
 	if (site_runs(operation->request.site, "openrc"))
 		return xstrdup("the system log");
 	return xformat("journalctl -u %s", operation->request.spec->unit);
@@ -90,7 +96,8 @@ Next judge_up(Operation *operation) {
 	const UnitState *unit = &operation->facts.unit;
 	const Member *principal = roster_principal(&operation->facts.roster);
 	Action action = operation->request.action;
-	const char *verb = action == ACTION_RELOAD ? "reload" : "start";
+	const char *verb =
+		action == ACTION_RELOAD || action == ACTION_RESUME ? action_names[action] : "start";
 	AUTO_FREE char *state = unit_state_describe(unit);
 	AUTO_FREE char *log = where_to_look(operation);
 

@@ -82,16 +82,19 @@ struct Operation {
 	char started_invocation[33];
 	char *failure; /* of the last action; NULL if it went well */
 
-	bool has_leftovers; /* some of which may be signalled */
+	bool stop_was_ignored; /* see JOB_IGNORED */
+	bool has_leftovers;    /* some of which may be signalled */
 	Victims victims;
 	bool delivery_failed;
 	Strings candidates; /* units that a step still has to ask about */
 	Strings dependents; /* active units that the stop takes down */
 	bool companions_down;
 	char *cascade_failure;
+	UserSession session; /* the one that was asked for, as it was found */
 
 	Status status;
-	char *refusal; /* why it ends badly */
+	char *refusal;     /* why it ends badly */
+	char *achievement; /* what a good end says, if not the unit's state */
 	Strings warnings;
 	char *message; /* of the step that was judged last */
 	bool undecided;
@@ -102,6 +105,8 @@ struct Operation {
 	Roster residuals;
 };
 
+/* Tells the observer that every gate has passed. */
+void operation_announce(const Operation *operation);
 void operation_acted(Operation *operation, const char *failure);
 /* Calls `then` after that long, unless the step moves on first. */
 void operation_pause(Operation *operation, usec_t duration, void (*then)(Operation *operation));
@@ -121,6 +126,7 @@ static inline bool operation_is_real(const Operation *operation) {
 ssize_t operation_first_failure(Operation *operation, CheckSection section);
 
 /* gates.c */
+Next judge_enabled(Operation *operation);
 Next judge_usable(Operation *operation);
 Next judge_operation_lock(Operation *operation);
 Next judge_named_locks(Operation *operation);
@@ -152,6 +158,15 @@ void sweep_after_stop(Operation *operation);
 Next judge_cleaning(Operation *operation);
 void sweep_for_repair(Operation *operation);
 Next judge_repair(Operation *operation);
+
+/* control.c */
+/* The part of judge_usable() that concerns `control` and the action resume. */
+Next judge_controllable(Operation *operation);
+bool stop_was_ignored(const Operation *operation);
+Next judge_force(Operation *operation);
+void queue_kill(Operation *operation);
+Next judge_forced_stop(Operation *operation);
+void queue_resume(Operation *operation);
 
 /* signals.c */
 void victims_clear(Victims *victims);
@@ -199,6 +214,20 @@ bool has_verify(const Operation *operation);
 Next judge_postflight(Operation *operation);
 bool needs_settling(const Operation *operation);
 Next judge_settled(Operation *operation);
+
+/* sessions.c */
+bool closes_ssh_session(const Operation *operation);
+void prove_ssh_session(Operation *operation);
+Next judge_ssh_session(Operation *operation);
+Next judge_ssh_signal(Operation *operation);
+Next judge_ssh_end(Operation *operation);
+bool closes_multiplexed_session(const Operation *operation);
+void close_multiplexed_session(Operation *operation);
+Next judge_multiplexed_close(Operation *operation);
+
+/* button.c */
+void run_button(Operation *operation);
+Next judge_button(Operation *operation);
 
 /* Queues a job, as a step's action. */
 void operation_run_job(Operation *operation, const char *unit, JobVerb verb);

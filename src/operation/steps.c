@@ -6,27 +6,33 @@
 #define STOP ACTION_BIT(ACTION_STOP)
 #define RESTART ACTION_BIT(ACTION_RESTART)
 #define RELOAD ACTION_BIT(ACTION_RELOAD)
+#define RESUME ACTION_BIT(ACTION_RESUME)
 #define REPAIR ACTION_BIT(ACTION_REPAIR)
 #define REAP ACTION_BIT(ACTION_REAP)
+#define CLOSE ACTION_BIT(ACTION_CLOSE_SESSION)
+#define BUTTON ACTION_BIT(ACTION_BUTTON)
 #define STARTS (START | RESTART | REPAIR)
-#define ALL (STARTS | STOP | RELOAD | REAP)
+/* All that concern the unit. */
+#define ALL (STARTS | STOP | RELOAD | RESUME | REAP)
 
 /* clang-format off */
 const Step operation_steps[] = {
 	/* The gates. Nothing is touched until all of them have passed. */
-	{ "unit", "See that the unit can be operated", .actions = ALL, .is_gate = true,
+	{ "enabled", .phase = "the gates", .actions = BUTTON, .is_gate = true,
+	  .judge = judge_enabled },
+	{ "unit", "See that the unit can be operated", .actions = ALL | CLOSE, .is_gate = true,
 	  .needs = NEEDS_UNIT, .judge = judge_usable },
-	{ "operation", "Take the operation lock", .phase = "locking", .actions = ALL, .is_gate = true,
+	{ "operation", "Take the operation lock", .phase = "locking", .actions = ALL | CLOSE | BUTTON, .is_gate = true,
 	  .judge = judge_operation_lock },
 	{ "wait", .actions = START, .wanted = finishes_another,
 	  .act = await_neighbours, .is_job = true },
-	{ "locks", "Look for named locks", .actions = ALL, .is_gate = true,
+	{ "locks", "Look for named locks", .actions = ALL | CLOSE | BUTTON, .is_gate = true,
 	  .judge = judge_named_locks },
-	{ "preflight", "Run the preflight checks", .actions = STARTS | RELOAD, .wanted = has_preflight, .is_gate = true,
+	{ "preflight", "Run the preflight checks", .actions = STARTS | RELOAD | RESUME, .wanted = has_preflight, .is_gate = true,
 	  .goals = GOAL_PREFLIGHT, .judge = judge_preflight },
-	{ "guards", "Ask the guards", .actions = ALL, .wanted = has_guards, .is_gate = true,
+	{ "guards", "Ask the guards", .actions = ALL | CLOSE, .wanted = has_guards, .is_gate = true,
 	  .needs = NEEDS_UNIT, .goals = GOAL_GUARDS, .judge = judge_guards },
-	{ "processes", "Identify the processes", .phase = "discovery", .actions = ALL & ~RELOAD, .is_gate = true,
+	{ "processes", "Identify the processes", .phase = "discovery", .actions = ALL & ~(RELOAD | RESUME), .is_gate = true,
 	  .needs = NEEDS_PROCESSES, .judge = judge_processes },
 	{ "companions", .phase = "the gates", .actions = STOP | RESTART, .wanted = stops_companions,
 	  .act = look_at_companions, .judge = judge_companions },
@@ -49,6 +55,10 @@ const Step operation_steps[] = {
 	/* Down, with nothing left. */
 	{ "stop", "Stop the unit", .actions = STOP | RESTART, .wanted = unit_needs_stop,
 	  .act = queue_stop, .is_job = true, .judge = judge_stop },
+	{ "force", "See whether it may be killed", .phase = "the stop", .actions = STOP | RESTART, .wanted = stop_was_ignored,
+	  .needs = NEEDS_PROCESSES, .judge = judge_force },
+	{ "destroy", "Kill it", .actions = STOP | RESTART, .wanted = stop_was_ignored,
+	  .act = queue_kill, .is_job = true, .judge = judge_forced_stop },
 	{ "stop-also", "Stop a unit under also_service", .actions = STOP | RESTART, .wanted = has_companion_to_stop,
 	  .act = queue_companion_stop, .is_job = true, .judge = judge_companion_stop },
 	{ "residuals", "Wait for its processes to end", .phase = "the wait for its processes",
@@ -94,10 +104,27 @@ const Step operation_steps[] = {
 	{ "reload", .actions = RELOAD, .wanted = reloads_by_signal,
 	  .needs = NEEDS_UNIT, .judge = judge_up },
 
+	{ "resume", "Resume it", .actions = RESUME,
+	  .act = queue_resume, .is_job = true, .needs = NEEDS_UNIT, .judge = judge_up },
+
+	/* These leave the unit alone, so they store no intent, and what is known of it stays true. */
+	{ "session", "See that it is still that session", .phase = "discovery", .actions = CLOSE, .wanted = closes_ssh_session,
+	  .act = prove_ssh_session, .judge = judge_ssh_session },
+	{ "last-look", .phase = "the gates", .actions = CLOSE,
+	  .judge = judge_named_locks },
+	{ "term", "Send SIGTERM to its process", .actions = CLOSE, .wanted = closes_ssh_session,
+	  .judge = judge_ssh_signal },
+	{ "closed", "Wait for it to end", .phase = "the wait after SIGTERM", .actions = CLOSE, .wanted = closes_ssh_session,
+	  .judge = judge_ssh_end },
+	{ "close", "Close it, if it is still that session", .phase = "the close", .actions = CLOSE, .wanted = closes_multiplexed_session,
+	  .act = close_multiplexed_session, .judge = judge_multiplexed_close },
+	{ "button", "Run the command", .phase = "the command", .actions = BUTTON,
+	  .act = run_button, .judge = judge_button },
+
 	/* The proof. */
-	{ "postflight", "Verify that it works", .actions = STARTS | RELOAD, .wanted = has_verify,
+	{ "postflight", "Verify that it works", .actions = STARTS | RELOAD | RESUME, .wanted = has_verify,
 	  .needs = NEEDS_UNIT, .goals = GOAL_VERIFY, .judge = judge_postflight },
-	{ "settle", "See that it stays up", .actions = STARTS | RELOAD, .wanted = needs_settling,
+	{ "settle", "See that it stays up", .actions = STARTS | RELOAD | RESUME, .wanted = needs_settling,
 	  .needs = NEEDS_UNIT, .judge = judge_settled },
 
 	{ "cascade", "Go on to the services under also_apply", .actions = START | RESTART, .wanted = cascades,

@@ -20,7 +20,7 @@ void queue_stop(Operation *operation) {
 }
 
 Next judge_stop(Operation *operation) {
-	if (!operation->failure)
+	if (!operation->failure || operation->stop_was_ignored)
 		return NEXT_STEP;
 	return refuse(operation, STATUS_FAILED, "%s could not be stopped: %s", operation->request.spec->unit,
 		      operation->failure);

@@ -68,22 +68,22 @@ static void run(Survey *survey, size_t position) {
 	const ServiceCheck *entry = &request->spec->checks.items[position];
 	const Check *check = &entry->check;
 	Finding *finding = &request->findings->items[position];
+	bool has_backend = site_has_backend(request->site, request->spec);
 
 	if (check->type->answer) {
-		const Knowledge known = { request->site->backend ? request->unit : NULL,
-					  &request->site->heartbeats };
+		const Knowledge known = { has_backend ? request->unit : NULL, &request->site->heartbeats };
 		check_answer(check, &known, &finding->result);
 		finding->known = true;
 		return;
 	}
 
 	Discovery discovery = site_discovery(request->site, request->spec, request->unit);
-	bool can_discover = !request->site->backend || request->unit->answered;
+	bool can_discover = !has_backend || request->unit->answered;
 	discovery.asked_at = survey->asked_at;
 
 	const CheckContext context = {
 		.service = request->spec->name,
-		.unit = request->unit->id ?: request->spec->unit,
+		.unit = request->spec->control ? NULL : request->unit->id ?: request->spec->unit,
 		.asked_at = survey->asked_at,
 		.main_pid = request->unit->main_pid,
 		.discovery = check->type->needs_processes && can_discover ? &discovery : NULL,

@@ -20,8 +20,11 @@ int warrant_init(Warrant *warrant, const KillAuthority *authority, Error *error)
 		else if (r != -ESRCH)
 			return error_set_errno(error, r, "cannot look up user %s", *user);
 	}
-	FOR_EACH (program, authority->only_if.exe_any)
+	FOR_EACH (program, authority->only_if.exe_any) {
 		strings_take(&warrant->programs, executable_resolve(*program));
+		/* What is a link here can be the file itself in a container. */
+		strings_add(&warrant->programs, *program);
+	}
 	return 0;
 }
 

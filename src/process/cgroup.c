@@ -122,6 +122,31 @@ int cgroup_of_process(pid_t pid, char **ret) {
 	return 0;
 }
 
+static bool has_mark(const char *component, size_t length, const char *mark) {
+	AUTO(buffer_clear) Buffer name = {};
+
+	for (const char *letter = component; letter < component + length;) {
+		const char *after_dash = after_prefix(letter, "\\x2d");
+		buffer_append(&name, after_dash ? "-" : letter, 1);
+		letter = after_dash ?: letter + 1;
+	}
+	return strstr(buffer_text(&name), mark);
+}
+
+char *cgroup_marked_with(pid_t pid, const char *mark) {
+	AUTO_FREE char *cgroup = NULL;
+
+	if (cgroup_of_process(pid, &cgroup) < 0)
+		return NULL;
+	for (const char *slash = cgroup; *slash == '/';) {
+		const char *end = strchrnul(slash + 1, '/');
+		if (has_mark(slash + 1, (size_t)(end - slash - 1), mark))
+			return xstrndup(cgroup, (size_t)(end - cgroup));
+		slash = end;
+	}
+	return NULL;
+}
+
 static bool names_an_owner(const char *component, bool under_systemd) {
 	static const char *const unit_suffixes[] = { ".service", ".socket", ".mount", ".swap" };
 	static const char *const prefixes[] = { "docker", "libpod",  "lxc",    "kubepods",

@@ -17,6 +17,11 @@ void cgroup_set_root(const char *root);
 /* Appends the members of a group such as "/system.slice/a.service" and of all beneath it. */
 int cgroup_members(const char *cgroup, Pids *members);
 int cgroup_of_process(pid_t pid, char **ret);
+/*
+ * The outermost group of that process whose name contains `mark`, or NULL. systemd's "\x2d" in a name is read
+ * as the dash that it stands for.
+ */
+char *cgroup_marked_with(pid_t pid, const char *mark);
 
 /* "/openrc.NAME", "/NAME" under older versions, or "/openrc/NAME" in the legacy layout; NULL if none. */
 char *cgroup_of_openrc_service(const char *service);

@@ -68,7 +68,8 @@ int matcher_test(const Matcher *matcher, const Process *process) {
 	if ((selector->user && process->uid != matcher->uid) ||
 	    (selector->group && process->gid != matcher->gid))
 		return FIT_NONE;
-	if (matcher->exe && !streq(process->exe, matcher->exe)) {
+	/* The path as it is written can be a link here, and the file itself in a container. */
+	if (matcher->exe && !streq(process->exe, matcher->exe) && !streq(process->exe, selector->exe)) {
 		if (!streq(process->exe_previous, matcher->exe))
 			return FIT_NONE;
 		fit = FIT_REPLACED;

@@ -14,5 +14,6 @@ sources = files(
   'roster.c',
   'signal.c',
   'sockets.c',
+  'tty.c',
   'usage.c',
 )

@@ -199,6 +199,14 @@ int proc_read_link(pid_t pid, const char *name, char **ret) {
 	return 0;
 }
 
+bool proc_shares_link(pid_t pid, const char *link) {
+	AUTO_FREE char *ours = NULL;
+	AUTO_FREE char *theirs = NULL;
+
+	return proc_read_link(getpid(), link, &ours) >= 0 && proc_read_link(pid, link, &theirs) >= 0 &&
+	       streq(ours, theirs);
+}
+
 int pidfd_acquire(pid_t pid) {
 	int fd = (int)syscall(SYS_pidfd_open, pid, 0);
 	return fd < 0 ? -errno : fd;

@@ -71,6 +71,8 @@ int proc_find_number(const char *text, const char *label, uint64_t *ret);
 int proc_read_variable(pid_t pid, const char *name, char **ret); /* -ENOENT if it started without */
 int proc_read_arguments(pid_t pid, Strings *ret);
 int proc_read_link(pid_t pid, const char *name, char **ret);
+/* Whether that link, such as "ns/mnt", reads the same for it as for us. */
+bool proc_shares_link(pid_t pid, const char *link);
 
 /* A descriptor that becomes readable when that very process exits, or a negative errno. */
 int pidfd_acquire(pid_t pid);

@@ -2,8 +2,8 @@
 
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
-#include <stdio.h>
 
+#include "base/stream.h"
 #include "base/text.h"
 #include "process/proc.h"
 
@@ -17,8 +17,6 @@ enum {
 /* In place of a port: the sockets that do not listen, wherever they are. */
 #define CONNECTIONS 0
 #define WORD_DIGITS 8
-
-DEFINE_AUTO(FILE, fclose)
 
 static void inodes_clear(Inodes *inodes) {
 	free(inodes->items);
@@ -101,12 +99,12 @@ static bool is_wildcard(const struct in6_addr *address) {
 }
 
 /* The table does not tell whether a socket on :: also takes IPv4, so that is assumed. */
-static bool is_reached_at(const SocketRow *row, const char *host) {
+bool socket_is_reached_at(const SocketRow *row, const char *host) {
 	struct in6_addr bound = address_of(row);
 	struct in6_addr wanted;
 
 	if (streq(host, "localhost"))
-		return is_reached_at(row, "127.0.0.1") || is_reached_at(row, "::1");
+		return socket_is_reached_at(row, "127.0.0.1") || socket_is_reached_at(row, "::1");
 	if (!host || !parse_address(host, &wanted) || is_wildcard(&wanted))
 		return true;
 	if (is_wildcard(&bound))
@@ -114,10 +112,21 @@ static bool is_reached_at(const SocketRow *row, const char *host) {
 	return IN6_ARE_ADDR_EQUAL(&bound, &wanted);
 }
 
+char *socket_describe_address(const SocketRow *row) {
+	const struct in6_addr address = address_of(row);
+	char text[INET6_ADDRSTRLEN] = "";
+
+	if (IN6_IS_ADDR_V4MAPPED(&address))
+		inet_ntop(AF_INET, &address.s6_addr32[3], text, sizeof text);
+	else
+		inet_ntop(AF_INET6, &address, text, sizeof text);
+	return xstrdup(text);
+}
+
 static void collect(const SocketRow *row, void *userdata) {
 	PortSearch *search = userdata;
 	bool listens = search->transport == TRANSPORT_UDP || row->state == TCP_LISTEN;
-	bool fits = listens && row->port == search->port && is_reached_at(row, search->host);
+	bool fits = listens && row->port == search->port && socket_is_reached_at(row, search->host);
 
 	if (search->port == CONNECTIONS ? !listens : fits)
 		*PUSH(search->sockets) = row->inode;
@@ -130,6 +139,34 @@ static int find_sockets(pid_t pid, PortSearch *search) {
 	if (search->sockets.count > 1)
 		qsort(search->sockets.items, search->sockets.count, sizeof(uint64_t), compare_inodes);
 	return r;
+}
+
+/* 1, or 0 if the descriptor is no socket or has been closed. */
+static int read_socket_inode(pid_t pid, const char *descriptor, uint64_t *ret) {
+	AUTO_FREE char *name = xformat("fd/%s", descriptor);
+	AUTO_FREE char *target = NULL;
+
+	int r = proc_read_link(pid, name, &target);
+	if (r < 0)
+		return r == -ESRCH || r == -ENAMETOOLONG ? 0 : r;
+
+	const char *number = after_prefix(target, "socket:[");
+	if (number)
+		*ret = strtoull(number, NULL, 10);
+	return number != NULL;
+}
+
+int process_list_sockets(pid_t pid, Inodes *sockets) {
+	AUTO(strings_clear) Strings descriptors = {};
+
+	int r = proc_list(pid, "fd", &descriptors);
+	for (size_t i = 0; r >= 0 && i < descriptors.count; i++) {
+		uint64_t inode;
+		r = read_socket_inode(pid, descriptors.items[i], &inode);
+		if (r > 0)
+			*PUSH(*sockets) = inode;
+	}
+	return MIN(r, 0);
 }
 
 /* How many of the sockets the process holds, but no more than `enough`. */
@@ -146,16 +183,13 @@ static int count_held(pid_t pid, const Inodes *sockets, int enough) {
 	/* Several descriptors may stand for one socket. */
 	AUTO_FREE bool *seen = xcalloc(sockets->count, sizeof(bool));
 	for (size_t i = 0; i < descriptors.count && count < enough; i++) {
-		AUTO_FREE char *name = xformat("fd/%s", descriptors.items[i]);
-		AUTO_FREE char *target = NULL;
-		r = proc_read_link(pid, name, &target);
-		if (r < 0 && r != -ESRCH && r != -ENAMETOOLONG)
+		uint64_t inode;
+		r = read_socket_inode(pid, descriptors.items[i], &inode);
+		if (r < 0)
 			return r;
-
-		const char *number = target ? after_prefix(target, "socket:[") : NULL;
-		if (!number)
+		if (r == 0)
 			continue;
-		uint64_t inode = strtoull(number, NULL, 10);
+
 		const uint64_t *found =
 			bsearch(&inode, sockets->items, sockets->count, sizeof inode, compare_inodes);
 		if (found && !seen[found - sockets->items]) {

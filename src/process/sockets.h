@@ -20,6 +20,10 @@ typedef void (*SocketVisit)(const SocketRow *row, void *userdata);
 
 /* Every IPv4 and IPv6 socket in the network namespace that the process is in. */
 int sockets_visit(pid_t pid, Transport transport, SocketVisit visit, void *userdata);
+/* If `host` is an address or localhost, whether a client of that reaches the socket. Otherwise true. */
+bool socket_is_reached_at(const SocketRow *row, const char *host);
+/* The local address as people write it. */
+char *socket_describe_address(const SocketRow *row);
 
 typedef struct Inodes {
 	uint64_t *items;
@@ -41,6 +45,9 @@ DEFINE_AUTO_CLEAR(PortSearch, port_search_clear)
 /* Whether the process holds a socket that listens (for UDP: is bound) on the port: 1, 0 or an error. */
 int port_search_test(PortSearch *search, pid_t pid);
 int process_listens(pid_t pid, Transport transport, unsigned port);
+
+/* Appends the inode of each socket that the process has a descriptor of. */
+int process_list_sockets(pid_t pid, Inodes *sockets);
 
 /* How many TCP sockets the process itself holds that do not listen. */
 int process_count_connections(pid_t pid, uint64_t *ret);

@@ -1,7 +1,7 @@
 #include "rule/action.h"
 
 const char *const action_names[] = {
-	"", "start", "stop", "restart", "reload", "resume", "repair", "reap", "close_session", NULL,
+	"", "start", "stop", "restart", "reload", "resume", "repair", "reap", "close_session", "button", NULL,
 };
 
 ActionSet action_covers(Action action) {

@@ -13,6 +13,7 @@ typedef enum Action {
 	ACTION_REPAIR,
 	ACTION_REAP,
 	ACTION_CLOSE_SESSION,
+	ACTION_BUTTON, /* no guard can name it */
 } Action;
 
 /* NULL-terminated, in the order of the enum; ACTION_NONE is "". */

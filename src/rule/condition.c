@@ -1,5 +1,7 @@
 #include "rule/condition.h"
 
+const char *const rule_type_names[] = { "guard", "remediation", "alert", NULL };
+
 static Truth truth_of(bool value) {
 	return value ? TRUTH_TRUE : TRUTH_FALSE;
 }

@@ -30,6 +30,9 @@ typedef enum RuleType {
 	RULE_ALERT,
 } RuleType;
 
+/* NULL-terminated, in the order of the enum. */
+extern const char *const rule_type_names[];
+
 typedef enum Truth {
 	TRUTH_UNKNOWN,
 	TRUTH_FALSE,

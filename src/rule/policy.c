@@ -45,6 +45,14 @@ PolicyVerdict policy_judge(const Policy *policy, const PolicyState *state, usec_
 	return verdict;
 }
 
+int64_t policy_count_recent(const Policy *policy, const PolicyState *state, usec_t now) {
+	int64_t count = 0;
+
+	FOR_EACH (at, state->actions)
+		count += now - *at < policy->max_actions_window;
+	return count;
+}
+
 bool policy_is_spent(const Policy *policy, const PolicyState *state, usec_t now) {
 	const Policy budget = { .max_actions = policy->max_actions,
 				.max_actions_window = policy->max_actions_window };

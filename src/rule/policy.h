@@ -46,6 +46,8 @@ typedef struct PolicyVerdict {
 } PolicyVerdict;
 
 PolicyVerdict policy_judge(const Policy *policy, const PolicyState *state, usec_t now);
+/* Those within max_actions_window. */
+int64_t policy_count_recent(const Policy *policy, const PolicyState *state, usec_t now);
 /* Whether max_actions forbids another action, whatever else does too. */
 bool policy_is_spent(const Policy *policy, const PolicyState *state, usec_t now);
 /* Counts an attempt that has passed the gates, whatever becomes of it. */

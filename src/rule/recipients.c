@@ -1,18 +1,12 @@
 #include "rule/recipients.h"
 
-static void add_new(Strings *all, const Strings *names) {
-	FOR_EACH (name, *names)
-		if (!strings_contains(all, *name))
-			strings_add(all, *name);
-}
-
 Strings recipients_after(const Recipients *recipients, usec_t lasted) {
 	Strings all = {};
 
-	add_new(&all, &recipients->notifiers);
+	strings_merge(&all, &recipients->notifiers);
 	FOR_EACH (escalation, recipients->escalations)
 		if (escalation->after <= lasted)
-			add_new(&all, &escalation->notifiers);
+			strings_merge(&all, &escalation->notifiers);
 	return all;
 }
 

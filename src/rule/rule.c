@@ -1,9 +1,9 @@
 #include "rule/rule.h"
 
+#include "base/placeholders.h"
 #include "base/quantity.h"
 #include "base/text.h"
 #include "check/measure.h"
-#include "config/variables.h"
 
 typedef struct Firing {
 	const Rule *rule;

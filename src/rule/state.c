@@ -1,11 +1,5 @@
 #include "rule/state.h"
 
-const char *const service_state_names[] = {
-	[STATE_STARTING] = "starting",   [STATE_DISABLED] = "disabled", [STATE_STARTED] = "started",
-	[STATE_STOPPED] = "stopped",     [STATE_FAILED] = "failed",     [STATE_WARNING] = "warning",
-	[STATE_MONITORED] = "monitored", [STATE_ACTIVE] = "active",     [STATE_COLLECTING] = "collecting",
-};
-
 static bool runs(const StateFacts *facts) {
 	return !facts->has_backend || facts->unit == UNIT_ACTIVE;
 }

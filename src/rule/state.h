@@ -1,22 +1,9 @@
 #pragma once
 
-/* The one word that sums a service up. */
+/* Chooses the one word that sums a service up. */
 
 #include "backend/unit.h"
-
-typedef enum ServiceState {
-	STATE_STARTING,
-	STATE_DISABLED,
-	STATE_STARTED, /* paused, and the unit is active */
-	STATE_STOPPED, /* paused, and it is not */
-	STATE_FAILED,
-	STATE_WARNING,
-	STATE_MONITORED,
-	STATE_ACTIVE,
-	STATE_COLLECTING,
-} ServiceState;
-
-extern const char *const service_state_names[];
+#include "base/states.h"
 
 typedef struct StateFacts {
 	bool disabled;

@@ -68,3 +68,8 @@ char *window_describe_span(const Window *window);
 char *window_describe(const Window *window);
 /* "2 of 3 cycles", "40s of 4m" or "1 of 4 matches". */
 char *window_describe_progress(const Window *window, const Progress *progress, usec_t now);
+
+/* It has some evidence, and has not fired yet. */
+static inline bool progress_is_gathering(const Progress *progress) {
+	return !progress->firing && (progress->true_streak.cycles > 0 || progress->matches.count > 0);
+}

@@ -41,7 +41,7 @@ static char *pattern_of_keys(json_t *properties) {
 /* The first table that has a key of a group defines it. Others refer to that, unless theirs differs. */
 static void share_groups(const Field *fields, json_t *properties, json_t *definitions) {
 	for (const Field *field = fields; field && field->name; field++) {
-		if (!field->group || !field->type)
+		if (!field->group)
 			continue;
 
 		AUTO_FREE char *name = xformat("key.%s.%s", field->group, field->name);

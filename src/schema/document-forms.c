@@ -18,7 +18,7 @@
 #define SPAN KEY("cycles", REF("integer")) LAST("duration", REF("duration"))
 #define MATCHES KEY("min_matches", REF("integer")) SPAN
 #define LEVEL ONE_WORD_OF("'major', 'minor', 'patch'")
-#define DEED ONE_WORD_OF("'start', 'stop', 'restart', 'reload', 'alert', 'block'")
+#define DEED ONE_WORD_OF("'start', 'stop', 'restart', 'reload', 'resume', 'alert', 'block'")
 #define PROBE "{'type': ['object', 'null']}"
 
 typedef struct Written {
@@ -69,12 +69,14 @@ static const Written keys[] = {
 	{ "also_service", REF("units") },
 	{ "apps", OR_NULL(STRINGS) },
 	{ "blocks", STRINGS },
+	{ "buttons", ENTRIES(REF("button")) },
 	{ "by", REF("size") },
 	{ "checks", ENTRIES(REF("service-check")) },
 	{ "clone", STRING },
 	{ "command", REF("argv") },
 	{ "commands", ENTRIES(REF("command")) },
 	{ "config", OR_NULL(KEYS(KEY("on_change", OR_NULL(KEYS(LAST("notify", STRINGS)))) LAST("path", PATHS))) },
+	{ "control", ANY_OF(REF("container") ", " REF("domain")) },
 	{ "defaults", REF("defaults") },
 	{ "delete", BOOLEAN },
 	{ "enable_if", REF("enable-if") },
@@ -113,6 +115,7 @@ static const Written keys[] = {
 	{ "severity", ONE_WORD_OF("'error', 'warning'") },
 	{ "socket", REF("path-shorthand") },
 	{ "systemd", REF("wiring") },
+	{ "type", STRING },
 	{ "timeout", REF("duration") },
 	{ "traits", OR_NULL(STRINGS) },
 	{ "unversioned", ANY_OF(BOOLEAN ", {'type': 'object'}") },

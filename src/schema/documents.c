@@ -1,6 +1,7 @@
 #include "schema/documents.h"
 
 #include "base/text.h"
+#include "check/action/control.h"
 #include "config/enable-if.h"
 #include "config/lookup.h"
 #include "config/template.h"
@@ -55,7 +56,10 @@ static const Mapping mappings[] = {
 	{ "service-watch-actions", { watch_then_fields }, "action message blocks" },
 	{ "rule", { rule_fields }, "delete", { { "then", "deeds" } } },
 	{ "selector", { selector_fields }, "enabled delete enable_if" },
+	{ "button", { button_fields } },
 	{ "command", { commands_fields } },
+	{ "container", { container_fields }, "type timeout" },
+	{ "domain", { domain_fields }, "type timeout" },
 	{ "enable-if", { enable_if_fields } },
 	{ "escalation", { escalation_fields } },
 	{ "lookup", { lookup_fields } },

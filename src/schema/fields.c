@@ -68,8 +68,7 @@ json_t *schema_of_fields(const Field *fields, const char *other_keys) {
 	json_t *patterns = json_pack("{sb}", EXTENSION_KEYS, true);
 
 	for (const Field *field = fields; field && field->name; field++) {
-		if (field->type)
-			json_object_set_new(properties, field->name, schema_of_field(field));
+		json_object_set_new(properties, field->name, schema_of_field(field));
 		if (field->required)
 			json_array_append_new(required, json_string(field->name));
 	}

@@ -19,12 +19,27 @@ Request *backlog_add(Backlog *backlog, Request *request) {
 	return LIST_FIRST(Request, backlog->requests);
 }
 
+static bool is_error(const Event *event) {
+	return event->kind == EVENT_ERROR || event->kind == EVENT_ALERT || event->kind == EVENT_FIRING ||
+	       ends_with(event_kind_names[event->kind], "-failed");
+}
+
+static bool is_among(const char *service, const char *names) {
+	AUTO_FREE char *entry = xformat("/%s/", service ?: "");
+
+	return service && strstr(names, entry);
+}
+
+/* As database_list_events() has it. */
 static bool matches(const EventFilter *filter, const Event *event) {
 	return (!filter->service || streq(filter->service, event->service)) &&
 	       (!filter->watch || streq(filter->watch, event->watch)) &&
 	       (!filter->kind || streq(filter->kind, event_kind_names[event->kind])) &&
-	       event->time >= filter->since && (!filter->until || event->time < filter->until) &&
-	       event->id > filter->after_id && (!filter->before_id || event->id < filter->before_id);
+	       (!filter->status || streq(filter->status, event->status)) &&
+	       (!filter->services || is_among(event->service, filter->services)) &&
+	       (!filter->only_errors || is_error(event)) && event->time >= filter->since &&
+	       (!filter->until || event->time < filter->until) && event->id > filter->after_id &&
+	       (!filter->before_id || event->id < filter->before_id);
 }
 
 static int oldest_first(const void *a, const void *b) {

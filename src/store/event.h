@@ -35,6 +35,8 @@ typedef enum EventKind {
 /* NULL-terminated, in the order of the enum. */
 extern const char *const event_kind_names[];
 
+#define CALLER_NAME_SIZE 72
+
 /* It owns nothing. Every string but `message` may be NULL. */
 typedef struct Event {
 	int64_t id;
@@ -50,6 +52,7 @@ typedef struct Event {
 	const char *output; /* of a command; for authorised eyes only */
 	bool has_caller;
 	uid_t caller_uid;
+	char caller_name[CALLER_NAME_SIZE]; /* only the journal keeps it */
 } Event;
 
 /* The service or watch that it concerns, or NULL. */
@@ -75,6 +78,9 @@ typedef struct EventFilter {
 	const char *watch;
 	unsigned limit;
 	const char *kind;
+	const char *status;
+	const char *services; /* any of these names, each between two slashes */
+	bool only_errors;
 	usec_t since;
 	usec_t until; /* like the two IDs, it is itself excluded */
 	int64_t after_id;

@@ -94,14 +94,18 @@ Events database_list_events(Database *database, Arena *arena, const EventFilter 
 		xformat("SELECT id, time, kind, service, rule, check_name, action, status, message, output, "
 			"caller_uid, watch"
 			" FROM events WHERE %s %s id > ?2 AND id < ?3 AND +time >= ?4 AND +time < ?5"
-			" AND kind = ifnull(?6, kind) ORDER BY id %s LIMIT ?8",
+			" AND kind = ifnull(?6, kind) AND (?9 IS NULL OR status = ?9)"
+			" AND (?10 IS NULL OR instr(?10, '/' || service || '/'))"
+			" AND (NOT ?11 OR kind IN ('error', 'alert', 'firing') OR kind LIKE '%%-failed')"
+			" ORDER BY id %s LIMIT ?8",
 			filter->service ? "service = ?1 AND" : "", filter->watch ? "watch = ?7 AND" : "",
 			filter->oldest_first ? "ASC" : "DESC");
 	AUTO(sqlite3_finalize)
 	sqlite3_stmt *row =
-		database_query(database, sql, "siiiissi", filter->service, filter->after_id,
+		database_query(database, sql, "siiiississi", filter->service, filter->after_id,
 			       filter->before_id ?: INT64_MAX, filter->since, filter->until ?: INT64_MAX,
-			       filter->kind, filter->watch, (int64_t)filter->limit);
+			       filter->kind, filter->watch, (int64_t)filter->limit, filter->status,
+			       filter->services, (int64_t)filter->only_errors);
 	Events events = {};
 
 	while (database_next(database, row)) {

@@ -5,10 +5,6 @@
 #include "base/hashmap.h"
 #include "store/samples.h"
 
-const SlaWindow sla_windows[N_SLA_WINDOWS] = {
-	{ "hour", HOUR }, { "day", DAY }, { "week", 7 * DAY }, { "month", 30 * DAY }, { "year", 365 * DAY },
-};
-
 /* One series that was asked about. */
 typedef struct Subject {
 	int64_t id; /* 0 if the file does not know it */

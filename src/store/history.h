@@ -7,7 +7,7 @@
  */
 
 #include "base/arena.h"
-#include "base/clock.h"
+#include "base/sla.h"
 
 struct Database;
 
@@ -129,14 +129,7 @@ typedef struct Compaction {
 bool database_tidy_history(struct Database *database, const Retention *retention, Compaction *progress);
 int64_t database_count_archives(struct Database *database);
 
-typedef struct SlaWindow {
-	const char *name;
-	usec_t length;
-} SlaWindow;
-
-/* Each is drawn from the tier of the same number. */
-#define N_SLA_WINDOWS N_TIERS
-extern const SlaWindow sla_windows[N_SLA_WINDOWS];
+_Static_assert(N_SLA_WINDOWS == N_TIERS, "each window is drawn from the tier of the same number");
 
 typedef struct Sla {
 	int64_t up;

@@ -23,6 +23,7 @@ typedef struct Draft {
 
 typedef struct Series {
 	Link link;
+	struct Series *sibling; /* the next of the same service */
 	SeriesName name;
 	size_t latest; /* the number of its last sample, counting from 1 */
 	const SeriesName *copy;
@@ -30,13 +31,13 @@ typedef struct Series {
 	Standing standing;
 	usec_t accounted_until;
 	usec_t valid_until;
-	Draft *drafts; /* of a service: the latest span of each kind */
+	Draft *drafts; /* of a service that has not always been up: the latest span of each kind */
 } Series;
 
 struct Ledger {
 	Arena *arena; /* holds the series */
 	List series;
-	Hashmap series_by_key;
+	Hashmap series_by_service; /* to the first of its siblings */
 	int64_t writer;
 	int64_t batch;
 	int64_t written_batch;
@@ -74,7 +75,7 @@ Ledger *ledger_new(int64_t writer, usec_t wall) {
 void ledger_free(Ledger *ledger) {
 	if (!ledger)
 		return;
-	hashmap_clear(&ledger->series_by_key);
+	hashmap_clear(&ledger->series_by_service);
 	arena_free(ledger->arena);
 	free(ledger->samples.items);
 	free(ledger->past.items);
@@ -87,17 +88,20 @@ static SeriesName copy_name(Arena *arena, const SeriesName *name) {
 }
 
 static Series *series_of(Ledger *ledger, const SeriesName *name) {
-	AUTO_FREE char *key = xformat("%d/%s/%s", name->kind, name->service, name->check ?: "");
-	Series *series = hashmap_get(&ledger->series_by_key, key);
+	Series *first = hashmap_get(&ledger->series_by_service, name->service);
+	Series *last = NULL;
 
-	if (series)
-		return series;
-	series = ARENA_NEW(ledger->arena, Series);
+	for (Series *series = first; series; last = series, series = series->sibling)
+		if (series->name.kind == name->kind && streq(series->name.check ?: "", name->check ?: ""))
+			return series;
+
+	Series *series = ARENA_NEW(ledger->arena, Series);
 	series->name = copy_name(ledger->arena, name);
-	if (name->kind == SERIES_SERVICE)
-		series->drafts = arena_alloc(ledger->arena, N_SPAN_KINDS, sizeof(Draft));
 	list_append(&ledger->series, &series->link);
-	hashmap_set(&ledger->series_by_key, arena_strdup(ledger->arena, key), series);
+	if (last)
+		last->sibling = series;
+	else
+		hashmap_set(&ledger->series_by_service, series->name.service, series);
 	return series;
 }
 
@@ -169,8 +173,11 @@ void ledger_advance(Ledger *ledger, usec_t wall) {
 }
 
 static void open_span(Ledger *ledger, Series *series, const Sighting *sighting, usec_t wall) {
-	Draft *draft = draft_of(series);
+	bool has_span = series->standing != STANDING_UP && series->standing != STANDING_UNKNOWN;
 
+	if (has_span && series->name.kind == SERIES_SERVICE && !series->drafts)
+		series->drafts = arena_alloc(ledger->arena, N_SPAN_KINDS, sizeof(Draft));
+	Draft *draft = draft_of(series);
 	if (!draft)
 		return;
 	SpanKind kind = (SpanKind)(draft - series->drafts);
@@ -210,9 +217,9 @@ void ledger_observe(Ledger *ledger, const SeriesName *name, const Sighting *sigh
 }
 
 void ledger_interrupt(Ledger *ledger, const char *service, bool paused, usec_t wall) {
-	LIST_FOR_EACH (Series, series, ledger->series)
-		if (streq(series->name.service, service))
-			observe(ledger, series, &(Sighting){ STANDING_UNKNOWN }, wall);
+	for (Series *series = hashmap_get(&ledger->series_by_service, service); series;
+	     series = series->sibling)
+		observe(ledger, series, &(Sighting){ STANDING_UNKNOWN }, wall);
 	if (paused)
 		ledger_observe(ledger, &(SeriesName){ SERIES_SERVICE, service },
 			       &(Sighting){ STANDING_PAUSED, FOREVER }, wall);

@@ -28,7 +28,6 @@ typedef struct Sighting {
 /* `writer` must differ from that of the ledger that wrote to the file last. */
 Ledger *ledger_new(int64_t writer, usec_t wall);
 void ledger_free(Ledger *ledger);
-DEFINE_AUTO(Ledger, ledger_free)
 
 void ledger_observe(Ledger *ledger, const SeriesName *name, const Sighting *sighting, usec_t wall);
 void ledger_measure(Ledger *ledger, const SeriesName *name, double value, usec_t wall);

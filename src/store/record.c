@@ -2,7 +2,7 @@
 
 const char *const change_source_names[] = { "",       "config",          "cli",
 					    "daemon", "cli-manual-stop", "external-stop",
-					    NULL };
+					    "web",    "web-manual-stop", NULL };
 
 void intent_clear(Intent *intent) {
 	strings_clear(&intent->dependents);

@@ -22,7 +22,19 @@ typedef enum ChangeSource {
 	CHANGED_BY_DAEMON,
 	CHANGED_BY_CLI_STOP,
 	CHANGED_BY_EXTERNAL_STOP,
+	CHANGED_BY_WEB,
+	CHANGED_BY_WEB_STOP,
 } ChangeSource;
+
+/* Someone asked for just this change, rather than for a stop that brought it along. */
+static inline bool change_was_requested(ChangeSource source) {
+	return source == CHANGED_BY_CLI || source == CHANGED_BY_WEB;
+}
+
+static inline bool change_came_with_a_stop(ChangeSource source) {
+	return source == CHANGED_BY_CLI_STOP || source == CHANGED_BY_WEB_STOP ||
+	       source == CHANGED_BY_EXTERNAL_STOP;
+}
 
 /* NULL-terminated, in the order of the enum. */
 extern const char *const change_source_names[];

@@ -11,6 +11,8 @@
 /* "SRMO" */
 #define APPLICATION_ID 0x53524d4f
 #define STEPS_PER_SIGN_OF_LIFE 1000
+/* Of the log, before it is copied into the file. A page that changed often is then written only once. */
+#define CHECKPOINT_SIZE 4096000
 
 /*
  * Migration N makes schema version N + 1. Times are microseconds: since the epoch where the column is
@@ -158,13 +160,16 @@ static void prepare(Database *database, int64_t cache_size) {
 				  "it has schema version %" PRIi64 ", from a newer Sermo; this one knows %zu",
 				  version, COUNT(migrations));
 
-	/* It can be chosen only now. */
+	/* They can be chosen only now. A commit writes whole pages, most of them for a few changed bytes. */
 	if (is_new)
-		database_run_script(database, "PRAGMA auto_vacuum = INCREMENTAL");
+		database_run_script(database, "PRAGMA page_size = 1024; PRAGMA auto_vacuum = INCREMENTAL");
 	/* FULL, because an operation's intent must survive a power cut. */
 	database_run_script(database, "PRAGMA journal_mode = WAL;"
 				      "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
 				      "PRAGMA journal_size_limit = 4194304; PRAGMA temp_store = MEMORY;");
+	int64_t page_size = database_number(database, "PRAGMA page_size");
+	if (page_size > 0)
+		sqlite3_wal_autocheckpoint(database->sqlite, (int)(CHECKPOINT_SIZE / page_size));
 	database_set_cache_size(database, cache_size);
 	migrate(database, version);
 }

@@ -337,6 +337,8 @@ Pending *store_list_events(Store *store, const EventFilter *filter, StoreEventsF
 	request->filter.service = arena_strdup(request->arena, filter->service);
 	request->filter.watch = arena_strdup(request->arena, filter->watch);
 	request->filter.kind = arena_strdup(request->arena, filter->kind);
+	request->filter.status = arena_strdup(request->arena, filter->status);
+	request->filter.services = arena_strdup(request->arena, filter->services);
 	request->listed = done;
 	request->userdata = userdata;
 	return submit(store, request);

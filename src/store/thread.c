@@ -152,6 +152,19 @@ static void run_batch(StoreThread *thread) {
 			run_read(thread, request);
 }
 
+/* One read at a time, so that a crowd of readers delays an operation's intent by one query at most. */
+static void take_batch(StoreThread *thread) {
+	bool has_read = false;
+
+	LIST_FOR_EACH (Request, request, thread->queued) {
+		bool reads = request->run && !request->writes;
+
+		if (!reads || !has_read)
+			list_append(&thread->running, &request->link);
+		has_read |= reads;
+	}
+}
+
 void *store_thread_main(void *userdata) {
 	StoreThread *thread = userdata;
 
@@ -161,7 +174,7 @@ void *store_thread_main(void *userdata) {
 			pthread_cond_wait(&thread->has_work, &thread->mutex);
 			continue;
 		}
-		requests_move(&thread->queued, &thread->running);
+		take_batch(thread);
 		pthread_mutex_unlock(&thread->mutex);
 
 		run_batch(thread);

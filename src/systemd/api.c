@@ -61,7 +61,7 @@ char *systemd_unit_path(const char *unit) {
 }
 
 typedef struct Property {
-	const char *name;
+	PropertyName name;
 	const char *signature;
 	int (*read)(sd_bus_message *message, void *target, size_t size);
 	size_t offset;
@@ -168,32 +168,40 @@ static int read_invocation(sd_bus_message *message, void *target, size_t size) {
 #define MEMBER(member) offsetof(UnitState, member), sizeof(__typeof__(((UnitState *)NULL)->member))
 
 static const Property properties[] = {
-	{ "ActiveState", "s", read_word, MEMBER(active_state) },
-	{ "ActiveEnterTimestampMonotonic", "t", read_moment, MEMBER(started_at) },
-	{ "ActiveExitTimestampMonotonic", "t", read_moment, MEMBER(stopping_at) },
-	{ "InactiveExitTimestampMonotonic", "t", read_moment, MEMBER(starting_at) },
-	{ "CanReload", "b", read_boolean, MEMBER(can_reload) },
-	{ "ControlGroup", "s", read_string, MEMBER(cgroup) },
-	{ "Id", "s", read_string, MEMBER(id) },
-	{ "InvocationID", "ay", read_invocation, MEMBER(invocation) },
-	{ "Job", "(uo)", read_job, MEMBER(has_job) },
-	{ "KillMode", "s", read_word, MEMBER(kill_mode) },
-	{ "LoadState", "s", read_word, MEMBER(load_state) },
-	{ "MainPID", "u", read_pid, MEMBER(main_pid) },
-	{ "Result", "s", read_word, MEMBER(result) },
-	{ "SendSIGKILL", "b", read_boolean, MEMBER(send_sigkill) },
-	{ "SubState", "s", read_exited, MEMBER(exited) },
-	{ "Type", "s", read_keeps_process, MEMBER(keeps_process) },
-	{ "UnitFileState", "s", read_enabled, MEMBER(enabled) },
-	{ "Requires", "as", read_relatives, MEMBER(relations[RELATION_REQUIRES]) },
-	{ "BindsTo", "as", read_relatives, MEMBER(relations[RELATION_BINDS_TO]) },
-	{ "PartOf", "as", read_relatives, MEMBER(relations[RELATION_PART_OF]) },
-	{ "RequiredBy", "as", read_relatives, MEMBER(relations[RELATION_REQUIRED_BY]) },
-	{ "BoundBy", "as", read_relatives, MEMBER(relations[RELATION_BOUND_BY]) },
-	{ "ConsistsOf", "as", read_relatives, MEMBER(relations[RELATION_CONSISTS_OF]) },
-	{ "TriggeredBy", "as", read_relatives, MEMBER(relations[RELATION_TRIGGERED_BY]) },
-	{ "UpheldBy", "as", read_relatives, MEMBER(relations[RELATION_UPHELD_BY]) },
+	{ { SYSTEMD_UNIT, "ActiveState" }, "s", read_word, MEMBER(active_state) },
+	{ { SYSTEMD_UNIT, "ActiveEnterTimestampMonotonic" }, "t", read_moment, MEMBER(started_at) },
+	{ { SYSTEMD_UNIT, "ActiveExitTimestampMonotonic" }, "t", read_moment, MEMBER(stopping_at) },
+	{ { SYSTEMD_UNIT, "InactiveExitTimestampMonotonic" }, "t", read_moment, MEMBER(starting_at) },
+	{ { SYSTEMD_UNIT, "CanReload" }, "b", read_boolean, MEMBER(can_reload) },
+	{ { SYSTEMD_SERVICE, "ControlGroup" }, "s", read_string, MEMBER(cgroup) },
+	{ { SYSTEMD_UNIT, "Id" }, "s", read_string, MEMBER(id) },
+	{ { SYSTEMD_UNIT, "InvocationID" }, "ay", read_invocation, MEMBER(invocation) },
+	{ { SYSTEMD_UNIT, "Job" }, "(uo)", read_job, MEMBER(has_job) },
+	{ { SYSTEMD_SERVICE, "KillMode" }, "s", read_word, MEMBER(kill_mode) },
+	{ { SYSTEMD_UNIT, "LoadState" }, "s", read_word, MEMBER(load_state) },
+	{ { SYSTEMD_SERVICE, "MainPID" }, "u", read_pid, MEMBER(main_pid) },
+	{ { SYSTEMD_SERVICE, "Result" }, "s", read_word, MEMBER(result) },
+	{ { SYSTEMD_SERVICE, "SendSIGKILL" }, "b", read_boolean, MEMBER(send_sigkill) },
+	{ { SYSTEMD_UNIT, "SubState" }, "s", read_exited, MEMBER(exited) },
+	{ { SYSTEMD_SERVICE, "Type" }, "s", read_keeps_process, MEMBER(keeps_process) },
+	{ { SYSTEMD_UNIT, "Requires" }, "as", read_relatives, MEMBER(relations[RELATION_REQUIRES]) },
+	{ { SYSTEMD_UNIT, "BindsTo" }, "as", read_relatives, MEMBER(relations[RELATION_BINDS_TO]) },
+	{ { SYSTEMD_UNIT, "PartOf" }, "as", read_relatives, MEMBER(relations[RELATION_PART_OF]) },
+	{ { SYSTEMD_UNIT, "RequiredBy" }, "as", read_relatives, MEMBER(relations[RELATION_REQUIRED_BY]) },
+	{ { SYSTEMD_UNIT, "BoundBy" }, "as", read_relatives, MEMBER(relations[RELATION_BOUND_BY]) },
+	{ { SYSTEMD_UNIT, "ConsistsOf" }, "as", read_relatives, MEMBER(relations[RELATION_CONSISTS_OF]) },
+	{ { SYSTEMD_UNIT, "TriggeredBy" }, "as", read_relatives, MEMBER(relations[RELATION_TRIGGERED_BY]) },
+	{ { SYSTEMD_UNIT, "UpheldBy" }, "as", read_relatives, MEMBER(relations[RELATION_UPHELD_BY]) },
+	/* It must stay the last; see systemd_name_property(). */
+	{ { SYSTEMD_UNIT, "UnitFileState" }, "s", read_enabled, MEMBER(enabled) },
 };
+
+static int read_value(sd_bus_message *message, const Property *property, UnitState *state) {
+	int r = sd_bus_message_enter_container(message, 'v', property->signature);
+	if (r >= 0)
+		r = property->read(message, (char *)state + property->offset, property->size);
+	return r < 0 ? r : sd_bus_message_exit_container(message);
+}
 
 static int read_property(sd_bus_message *message, UnitState *state) {
 	const char *name;
@@ -201,14 +209,9 @@ static int read_property(sd_bus_message *message, UnitState *state) {
 	int r = sd_bus_message_read(message, "s", &name);
 	if (r < 0)
 		return r;
-	for (const Property *property = properties; property < properties + COUNT(properties); property++) {
-		if (!streq(property->name, name))
-			continue;
-		r = sd_bus_message_enter_container(message, 'v', property->signature);
-		if (r >= 0)
-			r = property->read(message, (char *)state + property->offset, property->size);
-		return r < 0 ? r : sd_bus_message_exit_container(message);
-	}
+	for (const Property *property = properties; property < properties + COUNT(properties); property++)
+		if (streq(property->name.member, name))
+			return read_value(message, property, state);
 	return sd_bus_message_skip(message, "v");
 }
 
@@ -250,4 +253,18 @@ int systemd_read_properties(sd_bus_message *message, UnitState *state) {
 		return r;
 	derive_status(state);
 	return sd_bus_message_exit_container(message);
+}
+
+bool systemd_name_property(size_t index, PropertyName *ret) {
+	if (index >= COUNT(properties) - 1)
+		return false;
+	*ret = properties[index].name;
+	return true;
+}
+
+int systemd_read_property(sd_bus_message *message, size_t index, UnitState *state) {
+	int r = read_value(message, &properties[index], state);
+
+	derive_status(state);
+	return r;
 }

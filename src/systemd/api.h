@@ -9,6 +9,8 @@
 #define SYSTEMD_NAME "org.freedesktop.systemd1"
 #define SYSTEMD_PATH "/org/freedesktop/systemd1"
 #define SYSTEMD_MANAGER "org.freedesktop.systemd1.Manager"
+#define SYSTEMD_UNIT "org.freedesktop.systemd1.Unit"
+#define SYSTEMD_SERVICE "org.freedesktop.systemd1.Service"
 
 /* How the names of the generator's units begin. */
 #define FENCE_PREFIX "sermo-fence@"
@@ -32,3 +34,13 @@ char *systemd_unit_path(const char *unit);
 
 /* Applies an a{sv} of unit properties: all of them, or those of a PropertiesChanged signal. */
 int systemd_read_properties(sd_bus_message *message, UnitState *state);
+
+typedef struct PropertyName {
+	const char *interface;
+	const char *member;
+} PropertyName;
+
+/* Those that a .service's state is made of, except for `enabled`. Returns false past the last. */
+bool systemd_name_property(size_t index, PropertyName *ret);
+/* Applies the answer to a Get of that one. */
+int systemd_read_property(sd_bus_message *message, size_t index, UnitState *state);

@@ -29,6 +29,7 @@ typedef struct Call {
 	const char *method; /* NULL for a read */
 	char *unit;
 	const char *mode;
+	PropertyName property; /* a read without one is of all */
 	sd_bus_slot *slot;
 	Timer *deadline;
 	bool sent;
@@ -89,7 +90,7 @@ static void disconnect(Connection *connection) {
 	}
 	connection->bus = sd_bus_close_unref(connection->bus);
 	schedule_reconnect(connection);
-	connection->events->out_of_step(connection->userdata);
+	connection->events->out_of_step(true, connection->userdata);
 }
 
 static bool systemd_went_away(sd_bus_message *reply) {
@@ -122,15 +123,14 @@ static int build_message(const Call *call, sd_bus_message **message) {
 						     call->mode);
 	}
 
-	if (!call->unit) {
-		int r = sd_bus_message_new_method_call(bus, message, SYSTEMD_NAME, SYSTEMD_PATH,
-						       BUS_PROPERTIES, "Get");
-		return r < 0 ? r : sd_bus_message_append(*message, "ss", SYSTEMD_MANAGER, "SystemState");
-	}
-
-	AUTO_FREE char *path = systemd_unit_path(call->unit);
-	int r = sd_bus_message_new_method_call(bus, message, SYSTEMD_NAME, path, BUS_PROPERTIES, "GetAll");
-	return r < 0 ? r : sd_bus_message_append(*message, "s", "");
+	const PropertyName *property = &call->property;
+	AUTO_FREE char *path = call->unit ? systemd_unit_path(call->unit) : xstrdup(SYSTEMD_PATH);
+	int r = sd_bus_message_new_method_call(bus, message, SYSTEMD_NAME, path, BUS_PROPERTIES,
+					       property->member ? "Get" : "GetAll");
+	if (r < 0)
+		return r;
+	return sd_bus_message_append(*message, property->member ? "ss" : "s", property->interface ?: "",
+				     property->member);
 }
 
 static void send_waiting(Connection *connection) {
@@ -168,7 +168,7 @@ static int on_signal(sd_bus_message *signal, void *userdata, sd_bus_error *error
 		connection->events->job_removed(job, unit, result, connection->userdata);
 	else if (sd_bus_message_is_signal(signal, SYSTEMD_MANAGER, "Reloading") &&
 		 sd_bus_message_read(signal, "b", &reloading) >= 0 && !reloading)
-		connection->events->out_of_step(connection->userdata);
+		connection->events->out_of_step(false, connection->userdata);
 	return 0;
 }
 
@@ -237,23 +237,17 @@ void connection_free(Connection *connection) {
 	free(connection);
 }
 
-Pending *connection_command(Connection *connection, const char *method, const char *unit, const char *mode,
-			    CallDoneFn done, void *userdata) {
+static Pending *submit(Connection *connection, const Call *wanted, const char *unit) {
 	Call *call = NEW(Call);
 
-	*call = (Call){
-		.pending.cancel = call_cancel,
-		.connection = connection,
-		.method = method,
-		.unit = xstrdup(unit),
-		.mode = mode,
-		.deadline = timer_new(on_call_deadline, call),
-		.done = done,
-		.userdata = userdata,
-	};
+	*call = *wanted;
+	call->pending.cancel = call_cancel;
+	call->connection = connection;
+	call->unit = xstrdup(unit);
+	call->deadline = timer_new(on_call_deadline, call);
 	timer_set(call->deadline, clock_now() + CALL_TIMEOUT);
 	/* A command follows the last look at the gates, so it does not queue behind reads. */
-	if (method)
+	if (call->method)
 		list_prepend(&connection->waiting, &call->link);
 	else
 		list_append(&connection->waiting, &call->link);
@@ -261,10 +255,17 @@ Pending *connection_command(Connection *connection, const char *method, const ch
 	return &call->pending;
 }
 
-Pending *connection_read_unit(Connection *connection, const char *unit, CallDoneFn done, void *userdata) {
-	return connection_command(connection, NULL, unit, NULL, done, userdata);
+Pending *connection_command(Connection *connection, const char *method, const char *unit, const char *mode,
+			    CallDoneFn done, void *userdata) {
+	return submit(connection,
+		      &(Call){ .method = method, .mode = mode, .done = done, .userdata = userdata }, unit);
 }
 
-Pending *connection_read_system_state(Connection *connection, CallDoneFn done, void *userdata) {
-	return connection_command(connection, NULL, NULL, NULL, done, userdata);
+Pending *connection_read_unit(Connection *connection, const char *unit, CallDoneFn done, void *userdata) {
+	return submit(connection, &(Call){ .done = done, .userdata = userdata }, unit);
+}
+
+Pending *connection_read_property(Connection *connection, const char *unit, PropertyName property,
+				  CallDoneFn done, void *userdata) {
+	return submit(connection, &(Call){ .property = property, .done = done, .userdata = userdata }, unit);
 }

@@ -10,8 +10,8 @@ typedef struct Connection Connection;
 typedef struct ConnectionEvents {
 	void (*unit_changed)(sd_bus_message *signal, void *userdata);
 	void (*job_removed)(const char *job_path, const char *unit, const char *result, void *userdata);
-	/* Signals may have been lost, so whatever is known must be read again. */
-	void (*out_of_step)(void *userdata);
+	/* Whatever is known must be read again: systemd has reloaded, or signals may have been lost. */
+	void (*out_of_step)(bool lost_signals, void *userdata);
 } ConnectionEvents;
 
 Connection *connection_new(const ConnectionEvents *events, void *userdata);
@@ -28,8 +28,9 @@ typedef void (*CallDoneFn)(CallEnd end, sd_bus_message *reply, void *userdata);
 
 /* Asks for every property of a unit, again if the answer is lost. */
 Pending *connection_read_unit(Connection *connection, const char *unit, CallDoneFn done, void *userdata);
-/* The same for the manager's SystemState. */
-Pending *connection_read_system_state(Connection *connection, CallDoneFn done, void *userdata);
+/* The same for one property of a unit, or of the manager if `unit` is NULL. */
+Pending *connection_read_property(Connection *connection, const char *unit, PropertyName property,
+				  CallDoneFn done, void *userdata);
 /* Calls a manager's method on a unit, at most once. `mode` may be NULL. */
 Pending *connection_command(Connection *connection, const char *method, const char *unit, const char *mode,
 			    CallDoneFn done, void *userdata);

@@ -1,14 +1,11 @@
 /* What systemd did to a unit while nobody was listening, by the journal's account. */
 
-#include <systemd/sd-journal.h>
-
+#include "base/journal.h"
 #include "base/text.h"
 #include "systemd/internal.h"
 
 /* Only a few entries lie between those of a unit's last two jobs. */
 #define ENTRIES_MAX 1000
-
-DEFINE_AUTO(sd_journal, sd_journal_close)
 
 static bool has_field(sd_journal *journal, const char *name, const char *value) {
 	size_t prefix = strlen(name) + 1;

@@ -20,14 +20,19 @@ static inline Systemd *systemd_of(Backend *backend) {
 }
 
 Pending *systemd_query(Backend *backend, const char *unit, UnitStateFn done, void *userdata);
+/*
+ * The same without `enabled`, and cheaper for systemd, but over many calls: a change that is signalled
+ * meanwhile may be missing from the result. `unit` must outlive it.
+ */
+Pending *systemd_glance(Systemd *systemd, const char *unit, UnitStateFn done, void *userdata);
 Pending *systemd_query_shutdown(Backend *backend, ShutdownFn done, void *userdata);
 int systemd_read_history(const char *unit, UnitHistory *ret);
 
 Pending *systemd_watch(Backend *backend, const char *unit, UnitStateFn changed, void *userdata);
 void systemd_watches_apply(Systemd *systemd, sd_bus_message *properties_changed);
 void systemd_watches_note_job(Systemd *systemd, const char *unit, bool is_foreign_success);
-/* Of one unit, or of all if it is NULL. */
 void systemd_watches_refresh(Systemd *systemd, const char *unit);
+void systemd_watches_refresh_all(Systemd *systemd, bool lost_signals);
 
 Pending *systemd_run_job(Backend *backend, const char *unit, JobVerb verb, JobEndFn done, void *userdata);
 void systemd_jobs_end(Systemd *systemd, const char *job_path, const char *result);

@@ -70,6 +70,15 @@ static int list_active(Inspector *inspector, Strings *units, Error *error) {
 	return 0;
 }
 
+static char *find_pidfile(Inspector *inspector, const char *unit) {
+	AUTO_FREE char *path = systemd_unit_path(unit);
+	AUTO_FREE char *pidfile = NULL;
+
+	sd_bus_get_property_string(inspector->bus, SYSTEMD_NAME, path, SYSTEMD_SERVICE, "PIDFile", NULL,
+				   &pidfile);
+	return is_empty(pidfile) ? NULL : MOVE(pidfile);
+}
+
 static void on_unit_changed(sd_bus_message *signal, void *userdata) {
 	systemd_watches_apply(userdata, signal);
 }
@@ -83,10 +92,10 @@ static void on_job_removed(const char *job_path, const char *unit, const char *r
 	systemd_jobs_end(userdata, job_path, result);
 }
 
-static void on_out_of_step(void *userdata) {
+static void on_out_of_step(bool lost_signals, void *userdata) {
 	Systemd *systemd = userdata;
 
-	systemd_watches_refresh(systemd, NULL);
+	systemd_watches_refresh_all(systemd, lost_signals);
 	systemd_jobs_poll(systemd);
 	if (systemd->backend.reloaded)
 		systemd->backend.reloaded(systemd->backend.userdata);
@@ -119,6 +128,7 @@ const BackendType systemd_backend = {
 	.inspector_open = inspector_open,
 	.inspect = inspect,
 	.list_active = list_active,
+	.find_pidfile = find_pidfile,
 	.inspector_close = inspector_close,
 	.read_history = systemd_read_history,
 	.open = open_backend,

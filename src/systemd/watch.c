@@ -24,6 +24,7 @@ typedef struct Watch {
 	UnitState state;
 	bool was_up; /* it stays set while a job takes the unit down */
 	Pending *query;
+	Pending *glance; /* in place of `query`, when all units are read */
 	Timer *retry;
 	UnitStateFn changed;
 	void *userdata;
@@ -67,7 +68,9 @@ Pending *systemd_query_shutdown(Backend *backend, ShutdownFn done, void *userdat
 	Query *query = NEW(Query);
 
 	*query = (Query){ .pending.cancel = cancel_query, .shutdown_done = done, .userdata = userdata };
-	query->call = connection_read_system_state(systemd_of(backend)->connection, on_system_state, query);
+	query->call = connection_read_property(systemd_of(backend)->connection, NULL,
+					       (PropertyName){ SYSTEMD_MANAGER, "SystemState" },
+					       on_system_state, query);
 	return &query->pending;
 }
 
@@ -106,6 +109,7 @@ static void on_refreshed(const UnitState *state, void *userdata) {
 	Watch *watch = userdata;
 
 	watch->query = NULL;
+	watch->glance = NULL;
 	unit_state_assign(&watch->state, state);
 	if (!state->answered)
 		timer_set(watch->retry, clock_now() + RETRY_DELAY);
@@ -120,9 +124,16 @@ static void on_refreshed(const UnitState *state, void *userdata) {
 static void refresh(void *userdata) {
 	Watch *watch = userdata;
 
+	pending_cancel(&watch->glance);
 	/* Answers and signals share one connection, so an answer still to come is new enough. */
 	if (!watch->query)
 		watch->query = systemd_query(&watch->systemd->backend, watch->unit, on_refreshed, watch);
+}
+
+static void refresh_among_many(Watch *watch) {
+	pending_cancel(&watch->glance);
+	if (!watch->query)
+		watch->glance = systemd_glance(watch->systemd, watch->unit, on_refreshed, watch);
 }
 
 static void cancel_watch(Pending *pending) {
@@ -131,6 +142,7 @@ static void cancel_watch(Pending *pending) {
 	leave_path(watch);
 	list_remove(&watch->link);
 	pending_cancel(&watch->query);
+	pending_cancel(&watch->glance);
 	timer_free(watch->retry);
 	unit_state_clear(&watch->state);
 	free(watch->unit);
@@ -151,7 +163,7 @@ Pending *systemd_watch(Backend *backend, const char *unit, UnitStateFn changed, 
 	};
 	list_append(&watch->systemd->watches, &watch->link);
 	join_path(watch, unit);
-	refresh(watch);
+	refresh_among_many(watch);
 	return &watch->pending;
 }
 
@@ -164,8 +176,8 @@ static void apply(Watch *watch, sd_bus_message *signal) {
 		refresh(watch);
 		return;
 	}
-	/* ControlGroup and LoadState have no signal. */
-	if (*watch->state.invocation && !streq(invocation, watch->state.invocation))
+	/* ControlGroup and LoadState have no signal, and a glance may have passed what this one changes. */
+	if (watch->glance || (*watch->state.invocation && !streq(invocation, watch->state.invocation)))
 		refresh(watch);
 	tell(watch, NEWS_NONE);
 }
@@ -192,13 +204,18 @@ void systemd_watches_note_job(Systemd *systemd, const char *unit, bool is_foreig
 	}
 }
 
-void systemd_watches_refresh(Systemd *systemd, const char *unit) {
-	if (!unit) {
-		LIST_FOR_EACH (Watch, watch, systemd->watches)
+void systemd_watches_refresh_all(Systemd *systemd, bool lost_signals) {
+	LIST_FOR_EACH (Watch, watch, systemd->watches) {
+		/* News of a missed stop must come before the answer to any later question, and so in one
+		 * call. */
+		if (lost_signals)
 			refresh(watch);
-		return;
+		else
+			refresh_among_many(watch);
 	}
+}
 
+void systemd_watches_refresh(Systemd *systemd, const char *unit) {
 	AUTO_FREE char *path = systemd_unit_path(unit);
 	for (Watch *watch = hashmap_get(&systemd->watches_by_path, path); watch; watch = watch->next_on_path)
 		refresh(watch);

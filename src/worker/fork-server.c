@@ -11,6 +11,7 @@
 #include "base/loop.h"
 #include "base/spawn.h"
 #include "process/signal.h"
+#include "sandbox/filter.h"
 #include "worker/serve.h"
 
 struct ForkServer {
@@ -24,6 +25,8 @@ int fork_server_main(const JobKind *const *kinds) {
 	prctl(PR_SET_NAME, "sermo-forker");
 	/* The kernel then reaps the workers. */
 	signal(SIGCHLD, SIG_IGN);
+	/* Once, for every worker and every probe that they confine. */
+	filter_prepare(FILTER_NETWORK);
 
 	for (;;) {
 		Privilege privilege;

@@ -1,8 +1,7 @@
-uses = [process]
+uses = [process, sandbox]
 sources = files(
   'fork-server.c',
   'pool.c',
-  'privilege.c',
   'serve.c',
   'worker.c',
 )

@@ -3,7 +3,7 @@
 #include "worker/protocol.h"
 #include "worker/worker.h"
 
-#define BATCH_MAX 32
+#define BATCH_MAX 64
 #define RESERVED_WORKERS 16
 
 struct Pool {
@@ -15,13 +15,18 @@ typedef struct Load {
 	size_t slots; /* in use */
 	size_t busy;  /* doomed workers included */
 	size_t doomed;
+	size_t batches[PRIVILEGE_HOST + 1]; /* workers in a slot with prompt jobs */
 } Load;
 
 static Load measure(const Crew *crew) {
 	Load load = {};
 
 	LIST_FOR_EACH (Worker, worker, crew->workers) {
+		const Job *job = LIST_FIRST(Job, worker->jobs);
+
 		load.slots += worker->state == WORKER_PROMPT;
+		load.batches[worker->privilege] +=
+			worker->state == WORKER_PROMPT && job && job->pace == PACE_PROMPT;
 		load.busy += worker->state != WORKER_IDLE;
 		load.doomed += worker->state == WORKER_DOOMED;
 	}
@@ -33,8 +38,17 @@ static size_t worker_limit(const Crew *crew, const Job *job) {
 	return job->pace == PACE_PROMPT ? limit : limit - MIN(RESERVED_WORKERS, limit / 2);
 }
 
+/* Another worker costs memory and wake-ups, so prompt jobs wait while those at work will soon get to them. */
+static bool will_soon_be_served(const Crew *crew, const Job *job, Load load) {
+	size_t n_at_work = load.batches[job->privilege];
+	usec_t work =
+		(usec_t)(crew->queue.count + n_at_work * BATCH_MAX) * crew->usual_duration[job->privilege];
+
+	return job->pace == PACE_PROMPT && work < (usec_t)n_at_work * PROMPT_LIMIT;
+}
+
 static bool may_start(const Crew *crew, const Job *job, Load load) {
-	return load.busy < worker_limit(crew, job) &&
+	return load.busy < worker_limit(crew, job) && !will_soon_be_served(crew, job, load) &&
 	       (job->pace == PACE_HUNG || load.slots < crew->limits.max_parallel);
 }
 

@@ -2,8 +2,9 @@
 
 /*
  * The pool of worker processes. It grows on demand and shrinks when idle, and hands quick jobs out in
- * batches. Hung jobs never starve healthy ones: a job gives up its slot after 100 ms, what waited
- * behind it moves to another worker, and the last workers are kept for jobs known to be quick.
+ * batches, to as few workers as will do. Hung jobs never starve healthy ones: a job gives up its slot after
+ * 100 ms, what waited behind it moves to another worker, and the last workers are kept for jobs known to be
+ * quick.
  */
 
 #include "base/pending.h"

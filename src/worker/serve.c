@@ -8,9 +8,11 @@
 #include "base/error.h"
 #include "base/io.h"
 #include "base/log.h"
+#include "base/privilege.h"
 #include "base/text.h"
 #include "process/proc.h"
-#include "worker/privilege.h"
+#include "sandbox/filter.h"
+#include "sandbox/memory.h"
 #include "worker/protocol.h"
 
 static int greet(int bell) {
@@ -85,7 +87,7 @@ int worker_serve(const JobKind *const *kinds, Privilege privilege, int channel, 
 	/* The greeting names whom the daemon will kill, so it goes out before any stranger is heard. */
 	int r = greet(bell);
 	if (r >= 0 && privilege != PRIVILEGE_HOST)
-		r = privileges_drop();
+		r = privileges_drop(NETWORK_USER) ?: memory_cap() ?: filter_enter(FILTER_NETWORK);
 
 	while (r >= 0) {
 		ssize_t size = recv(channel, datagram, sizeof datagram, MSG_DONTWAIT);

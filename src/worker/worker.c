@@ -11,6 +11,10 @@
 
 /* Time past its timeout for a job to end by itself, with a better account than ours. */
 #define TIMEOUT_GRACE (1 * SECOND)
+/* More than this many are what a burst has left behind, and idle for only a part of the time. */
+#define USUAL_WORKERS 4
+#define BURST_IDLE_DIVISOR 8
+#define DURATION_SMOOTHING 32
 #define KILL_RETRY (5 * SECOND)
 
 void job_free(Job *job) {
@@ -90,6 +94,7 @@ static void doom(Worker *worker, const char *why, Pace pace) {
 static void finish_first_job(Worker *worker, usec_t claimed_end) {
 	AUTO(buffer_clear) Buffer reply = MOVE(worker->reply);
 	Job *job = LIST_FIRST(Job, worker->jobs);
+	usec_t *usual = &worker->crew->usual_duration[worker->privilege];
 	usec_t now = clock_now();
 	usec_t end = MIN(MAX(claimed_end, worker->job_started), now);
 	JobResult result = { .reply = { reply.data, reply.size }, .duration = end - worker->job_started };
@@ -98,6 +103,8 @@ static void finish_first_job(Worker *worker, usec_t claimed_end) {
 		result.pace = PACE_HUNG;
 	else
 		result.pace = result.duration < PROMPT_LIMIT ? PACE_PROMPT : PACE_SLOW;
+	if (job->pace == PACE_PROMPT)
+		*usual += (MIN(result.duration, PROMPT_LIMIT) - *usual) / DURATION_SMOOTHING;
 	worker->job_started = end;
 	job_finish(job, &result);
 }
@@ -149,8 +156,12 @@ static void recall_jobs(Worker *worker) {
 static void become_idle_if_done(Worker *worker) {
 	if (worker->jobs.count > 0 || worker->state == WORKER_IDLE || worker->state == WORKER_DOOMED)
 		return;
-	list_prepend(&worker->crew->workers, &worker->link);
-	set_state(worker, WORKER_IDLE, clock_now() + worker->crew->limits.idle_timeout);
+
+	Crew *crew = worker->crew;
+	usec_t patience =
+		crew->limits.idle_timeout / (crew->workers.count > USUAL_WORKERS ? BURST_IDLE_DIVISOR : 1);
+	list_prepend(&crew->workers, &worker->link);
+	set_state(worker, WORKER_IDLE, clock_now() + patience);
 }
 
 /* Returns false at the bell's end of file. */
@@ -223,6 +234,10 @@ static void look_at_busy_worker(Worker *worker) {
 	usec_t deadline = worker->job_started + job->timeout + TIMEOUT_GRACE;
 	/* On a starved host, more workers would only start more slowly still. */
 	bool starting = worker->handle.pid == 0 && now < worker->job_started + TIMEOUT_GRACE;
+	/* Those behind it may be about to hang too, so they are spread over every slot. */
+	if (worker->state == WORKER_PROMPT && job->pace == PACE_PROMPT &&
+	    now >= worker->job_started + PROMPT_LIMIT)
+		worker->crew->usual_duration[worker->privilege] = PROMPT_LIMIT;
 	if (now >= deadline)
 		time_out(worker, job);
 	else if (worker->state == WORKER_PROMPT && starting)

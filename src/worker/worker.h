@@ -38,9 +38,10 @@ typedef enum WorkerState {
 typedef struct Crew {
 	ForkServer *fork_server;
 	PoolLimits limits;
-	List workers;    /* the most recently used first */
-	List queue;      /* jobs that no worker has */
-	Timer *dispatch; /* set whenever a queued job might now be able to start */
+	List workers;                              /* the most recently used first */
+	List queue;                                /* jobs that no worker has */
+	usec_t usual_duration[PRIVILEGE_HOST + 1]; /* of the jobs that were expected to be prompt */
+	Timer *dispatch;                           /* set whenever a queued job might now be able to start */
 } Crew;
 
 typedef struct Worker {

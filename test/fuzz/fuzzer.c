@@ -15,8 +15,20 @@
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+const char *__asan_default_options(void);
+const char *__lsan_default_suppressions(void);
 
 static Trial *trial;
+
+/* In place of memory_cap(). */
+const char *__asan_default_options(void) {
+	return "max_allocation_size_mb=256:allocator_may_return_null=1";
+}
+
+/* It leaks when an allocation fails. The unit tests still see a result that we do not free. */
+const char *__lsan_default_suppressions(void) {
+	return "leak:libmariadb.so";
+}
 
 static void write_seeds(const Specimen *specimen, const char *directory) {
 	FOR_EACH (seed, specimen->seeds) {

@@ -12,9 +12,7 @@
 
 #include "base/io.h"
 #include "base/text.h"
-
-DEFINE_AUTO(EVP_PKEY, EVP_PKEY_free)
-DEFINE_AUTO(X509, X509_free)
+#include "check/network/openssl.h"
 
 static SSL_CTX *make_tls_context(void) {
 	AUTO(EVP_PKEY_free) EVP_PKEY *key = EVP_EC_gen("P-256");

@@ -36,8 +36,8 @@ static void parse_check(Trial *trial) {
 	substitute(trial->arena, definition, "${port}",
 		   arena_format(trial->arena, "%d", trial->standin.port));
 	substitute(trial->arena, definition, "${path}", trial->path);
-	CheckPlace place = check_type_find(node_get_text(definition, "type"), PLACE_ACTION) ? PLACE_ACTION
-											    : PLACE_SERVICE;
+	CheckPlace place = check_type_find(node_get_text(definition, "type"), PLACE_SERVICE) ? PLACE_SERVICE
+											     : PLACE_ACTION;
 	if (!check_parse_in(place, &parser, definition, trial->specimen->name, &trial->check))
 		errx(EXIT_FAILURE, "%s", issues_describe_errors(&issues, ISSUES_MAX));
 }

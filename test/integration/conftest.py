@@ -95,6 +95,7 @@ def installed_layer(platform, directory):
             try:
                 host.boot()
                 host.install(stages() / platform.build)
+                host.init.trim()
                 host.save(layer)
             finally:
                 host.power_off()
@@ -105,18 +106,21 @@ def installed_layer(platform, directory):
 def host(request, platform, tmp_path_factory, worker_id):
     """A fresh host. nginx and redis run; Sermo is installed, unconfigured and not yet started."""
     packages = {name for mark in request.node.iter_markers("host_packages") for name in mark.args}
+    idle = bool(request.node.get_closest_marker("idle_host"))
     own_directory = tmp_path_factory.getbasetemp()
     common_directory = own_directory if worker_id == "master" else own_directory.parent
 
     host = Host(platform.init)
     try:
         if request.node.get_closest_marker("bare_host"):
-            host.boot(packages)
+            host.boot(packages, idle=idle)
         elif packages:
-            host.boot(packages)
+            host.boot(
+                packages, idle=idle, containers=bool(request.node.get_closest_marker("runs_containers"))
+            )
             host.install(stages() / platform.build)
         else:
-            host.boot(layer=installed_layer(platform, common_directory))
+            host.boot(layer=installed_layer(platform, common_directory), idle=idle)
         yield host
         host.audit()
     finally:

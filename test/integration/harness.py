@@ -4,13 +4,16 @@ No test waits for a fixed time. To show that something does not happen, it waits
 records the decision, or for further cycles (Host.wait_for_cycles), and then looks.
 """
 
+import ctypes
 import itertools
 import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -42,6 +45,8 @@ CONFINED = [
     *["env", "-i", "--default-signal", "HOME=/root", "LANG=C.UTF-8"],
     "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
 ]
+# For the commands that lead into the host. With no locale to load, they take a third less time.
+BARE_ENVIRONMENT = {"PATH": "/usr/bin:/bin"}
 
 _host_numbers = itertools.count(1)
 
@@ -133,12 +138,13 @@ class Host:
 
     # The host's life
 
-    def boot(self, packages=(), layer="", idle=False):
+    def boot(self, packages=(), layer="", idle=False, containers=False):
         """Sermo is not installed, unless it is in the layer, which save() has made."""
         extras = {
             "TESTHOST_PACKAGES": ",".join(sorted(packages)),
             "TESTHOST_LAYER": str(layer),
             "TESTHOST_IDLE": "yes" if idle else "",
+            "TESTHOST_CONTAINERS": "1" if containers else "",
         }
         self._testhost("up", self.init.name, env=os.environ | extras)
         self._root = self._testhost("root")
@@ -194,6 +200,19 @@ class Host:
         failures = self.init.daemon_failures()
         assert len(failures) == self.expected_daemon_failures, f"failures of sermod: {failures}"
 
+    def assert_confined(self, pid):
+        """It has no capability, cannot gain one, and has a seccomp filter beyond those of the host."""
+
+        def status_of(process):
+            return dict(re.findall(r"(\w+):\t(.*)", self.read(f"/proc/{process}/status")))
+
+        status = status_of(pid)
+        assert {status[f"Cap{name}"] for name in ("Inh", "Prm", "Eff", "Bnd", "Amb")} == {"0" * 16}, status
+        assert status["NoNewPrivs"] == "1"
+        assert int(status["Seccomp_filters"]) == int(status_of(status["PPid"])["Seccomp_filters"]) + 1
+        # The kernel gives these to root if the process is not dumpable.
+        assert self.run("stat", "--format=%u", f"/proc/{pid}/mem").stdout == "0\n"
+
     # Commands and files
 
     def command_line(self, *argv, user=None):
@@ -203,11 +222,28 @@ class Host:
         enter = ["nsenter", *(f"--{option}={links}/{name}" for option, name in NAMESPACES.items())]
         return [str(word) for word in (*enter, *CONFINED, *become, *argv)]
 
+    def network_command_line(self, *argv):
+        """The command that runs one of this machine's programs on the host's network."""
+        return ["nsenter", f"--net=/proc/{os.getpid()}/fd/{self._pid_1}/ns/net", *map(str, argv)]
+
+    def socket(self):
+        """A TCP socket on the host's network."""
+
+        def create():
+            with open(f"/proc/{os.getpid()}/fd/{self._pid_1}/ns/net") as network:
+                assert ctypes.CDLL(None).setns(network.fileno(), 0) == 0, "cannot enter the host's network"
+            return socket.socket()
+
+        # Only that thread moves, and the socket stays where it was made.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(create).result()
+
     def run(self, *argv, user=None, status=0, input="", timeout=2 * PATIENCE):
         """Runs a command as root or `user`, and asserts its exit status unless `status` is None."""
         __tracebackhide__ = True
         result = subprocess.run(
             self.command_line(*argv, user=user),
+            env=BARE_ENVIRONMENT,
             input=input,
             capture_output=True,
             text=True,

@@ -125,9 +125,13 @@ class Openrc(InitSystem):
             shutil.copy(shutil.which("busctl"), f"{tree}/usr/local/bin")
             self.host.copy_tree(tree)
         self.tune_daemon(f"error_log={DAEMON_STDERR}")
-        self.host.sh("getent passwd sermo || useradd --system --shell /usr/sbin/nologin sermo")
+        for user in ("sermo", "sermo-web"):
+            self.host.sh(f"getent passwd {user} || useradd --system --shell /usr/sbin/nologin {user}")
         self.reload("dbus")
         self.rescan()
+
+    def trim(self):
+        """The image has nothing of the kind."""
 
     def full_name(self, unit):
         return unit

@@ -23,6 +23,10 @@ class InitSystem(ABC):
     def prepare(self):
         """Does what is left to do once Sermo's files are there."""
 
+    @abstractmethod
+    def trim(self):
+        """Removes what makes every boot slower, and only further packages might need."""
+
     # Units
 
     @abstractmethod

@@ -15,6 +15,29 @@ UNIT_SECTION = {
     "Wants",
 }
 
+# They are for hardware and consoles, and are half of what systemd loads at each boot and each reload.
+UNUSED_UNITS = [
+    "*binfmt*",
+    "*setup*.target",
+    "emergency*",
+    "initrd*",
+    "kmod*",
+    "modprobe*",
+    "rescue*",
+    "runlevel*",
+    "systemd-ask-password*",
+    "systemd-firstboot*",
+    "systemd-fsck*",
+    "systemd-initctl*",
+    "systemd-modules-load*",
+    "systemd-pcrphase*",
+    "systemd-pstore*",
+    "systemd-random-seed*",
+    "systemd-repart*",
+    "systemd-sysext*",
+    "systemd-update-utmp*",
+]
+
 
 def unit_file(settings):
     lines = {"Unit": [], "Service": []}
@@ -31,6 +54,12 @@ class Systemd(InitSystem):
     def prepare(self):
         # Debian's `systemctl enable` takes it for an LSB script and fails, so the package leaves it out too.
         self.host.file("/etc/init.d/sermod").unlink(missing_ok=True)
+
+    def trim(self):
+        for pattern in UNUSED_UNITS:
+            for unit in list(self.host.file("/usr/lib/systemd/system").rglob(pattern)):
+                if not unit.is_dir():
+                    unit.unlink()
 
     def full_name(self, unit):
         return f"{unit}.service"

@@ -32,6 +32,11 @@ class Terminal:
         """What is left to see, without colours and overwritten lines."""
         return re.sub(r".*\r\x1b\[K", "", COLOUR.sub("", self.text))
 
+    @property
+    def echoes(self):
+        local_modes = termios.tcgetattr(self.master)[3]
+        return bool(local_modes & termios.ECHO)
+
     def _read(self):
         assert select.select([self.master], [], [], PATIENCE)[0], f"stuck after: {self.text}"
         try:

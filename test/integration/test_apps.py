@@ -1,10 +1,16 @@
 """Apps and libs: restarts after an upgrade, the watches `version` and `config`, and the inventory."""
 
 import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
 
 from fleet import EAGER, add_units, supervise, take_trail, write_files
-from harness import SCRATCH, as_yaml, wait_until
+from harness import BUS_NAME, MANAGER, MANAGER_PATH, SCRATCH, as_yaml, wait_until
 from inboxes import messages, notices, open_inboxes, wait_for_notice
+
+pytestmark = pytest.mark.idle_host
 
 CATALOG = "/opt/catalog"
 HOLD_DPKG_LOCK = f"""
@@ -186,3 +192,35 @@ def test_the_inventory_needs_neither_root_nor_the_daemon(host):
     [report] = messages(host, "ops")
     assert report["subject"].endswith("services report: 2 installed, 0 with errors")
     assert report["body"].endswith("gw 1.24.0: ok\nplain: ok")
+
+    def inventory(kind, **options):
+        return {item["name"]: item for item in host.call_manager("GetInventory", "s", kind, **options)[0]}
+
+    host.sh("rm /tmp/met")
+    chatty = app("/opt/gw")
+    chatty["commands"]["version_short"] = {"command": ["echo", "2.5 for ACME"]}
+    write_catalog(host, apps={"hang": app("/opt/gone"), "chatty": chatty})
+    install(host, "sick", f"echo >>{SCRATCH}/sick.runs; echo no licence; exit 3")
+    with ThreadPoolExecutor() as callers:
+        for_root, for_anyone = callers.map(lambda user: inventory("apps", user=user), [None, "nobody"])
+    assert host.runs("sick") == 2, "once for each of the two apps with that program"
+    assert list(for_root) == [item["name"] for item in host.sermoctl_json("apps")["apps"]] == list(for_anyone)
+    assert for_root["gw"]["version"] == "Gateway/1.24.0 for root"
+    assert "no licence" in for_root["sick"]["output"]
+    assert (for_anyone["chatty"]["version_short"], for_anyone["sick"]["ok"]) == ("2.5", False)
+    assert not re.search("Gateway|licence|ACME", json.dumps(for_anyone))
+
+    host.clear_flag("sick.runs")
+    assert inventory("apps") == for_root
+    assert host.runs("sick") == 0
+    host.sermoctl("daemon", "reload")
+    assert inventory("apps") == for_root
+    assert host.runs("sick") == 2
+    assert list(inventory("services")) == ["gw", "plain"]
+    host.call_manager("GetInventory", "s", "patterns", status=1)
+    host.write(f"{CATALOG}/libs/broken.yml", "name: [")
+    with_files = host.run(
+        "busctl", "call", BUS_NAME, MANAGER_PATH, MANAGER, "GetInventory", "s", "libs", status=1
+    )
+    assert "broken.yml" in with_files.stderr
+    assert not host.pids("--runstates", "Z", "--parent", host.manager()["PID"])

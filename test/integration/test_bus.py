@@ -1,5 +1,6 @@
 """The D-Bus objects: their shape, who sees what, and life without the bus."""
 
+import itertools
 import xml.etree.ElementTree as ElementTree
 
 import pytest
@@ -16,6 +17,8 @@ from harness import (
     shell_check,
     wait_until,
 )
+
+pytestmark = pytest.mark.idle_host
 
 
 def members(xml, interface):
@@ -69,6 +72,23 @@ def test_quiet_cycles_send_no_signals_and_an_operation_announces_itself(host):
     [finished] = wait_until(lambda: [values for _, name, values in signals() if name == "OperationFinished"])
     assert finished[:2] == ["restart", "ok"]
     assert "OperationStep" in [name for _, name, _ in signals()]
+
+
+@pytest.mark.systemd_only
+def test_a_killed_service_does_not_seem_to_recover_on_its_way_to_failed(host):
+    def states():
+        changes = [values[1] for _, name, values in signals() if name == "PropertiesChanged"]
+        return [change["State"] for change in changes if "State" in change]
+
+    host.add_app()
+    host.start_sermod()
+    host.wait_for_state("app", "monitored")
+    signals = host.watch_signals()
+
+    host.run("kill", "-KILL", host.main_pid("app"))
+
+    wait_until(lambda: "failed" in states(), "the failure")
+    assert "monitored" not in itertools.dropwhile("monitored".__eq__, states())
 
 
 @pytest.mark.any_init

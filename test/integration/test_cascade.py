@@ -1,7 +1,11 @@
 """A start, stop or restart extends to the services under also_apply."""
 
+import pytest
+
 from fleet import active_states, add_units, restarted_on, seconds, supervise, take_trail
 from harness import SCRATCH, flag_check, guard_rule
+
+pytestmark = pytest.mark.idle_host
 
 
 def supervise_all(host, **services):

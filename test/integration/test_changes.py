@@ -16,6 +16,8 @@ from fleet import (
 )
 from harness import SCRATCH, counting_check, flag_check, guard_rule, restart_rule, wait_until
 
+pytestmark = pytest.mark.idle_host
+
 QUIET = 10
 RELOADABLE = {"ExecReload": f"/bin/sh -c 'echo >>{SCRATCH}/%N-reload.runs'"}
 

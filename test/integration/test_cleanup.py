@@ -5,6 +5,8 @@ import pytest
 from harness import wait_until
 from rig import Puppet, Rig, stop_policy
 
+pytestmark = pytest.mark.idle_host
+
 DEAD_PID = 4194303
 
 

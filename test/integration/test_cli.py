@@ -1,5 +1,7 @@
 """What sermoctl prints and how it exits, in a pipe and on a terminal."""
 
+import base64
+import hashlib
 import json
 import re
 import termios
@@ -18,24 +20,71 @@ def status_line(host, name, state):
     return f"{name} state={state} backend={host.init.name} service={host.init.full_name(name)}\n"
 
 
+def see_passwords_hashed(host):
+    """test_web.py logs in with such lines."""
+
+    def hashing(*flags, **options):
+        return host.sermoctl("web", "hash-password", *flags, user="nobody", **options)
+
+    def typing(*answers):
+        terminal = Terminal(host, "web", "hash-password", "--hash", "sha256")
+        for question, keys in zip(("Password: ", "Again: "), answers, strict=False):
+            terminal.wait_for(question)
+            assert not terminal.echoes
+            terminal.type(keys)
+        return terminal
+
+    def is_hash_of(password, line):
+        salt, digest = (base64.b64decode(part + "==") for part in line.split()[0].split("$")[2:])
+        return hashlib.sha256(salt + password.encode()).digest() == digest
+
+    assert re.fullmatch(
+        r"\$2b\$12\$\S{53} # ops\n", hashing("--stdin", "--name", "ops", input="x" * 72).stdout
+    )
+    assert is_hash_of(" a b ", hashing("--stdin", "--hash=sha256", input=" a b \r\n").stdout)
+    generated = hashing("--generate")
+    assert is_hash_of(generated.stderr.split()[-1], generated.stdout)
+    document = json.loads(hashing("--generate", "--json").stdout)
+    assert is_hash_of(document["password"], document["credential"])
+    assert document["password"] not in generated.stderr
+    for password, why in {
+        "\n": "empty",
+        "é" * 37: "72 bytes",
+        "a\nb": "one line",
+        "a\0b": "one line",
+    }.items():
+        assert why in hashing("--stdin", input=password, status=2).stderr
+    assert "--stdin" in hashing(input="piped", status=64).stderr
+
+    screen = typing("sesame\n", "sesame\n").finish().screen
+    assert "sesame" not in screen
+    assert is_hash_of("sesame", screen.splitlines()[-1])
+    assert "differ" in typing("sesame\n", "sesam\n").finish(2).screen
+    interrupted = typing("ses\x03")
+    wait_until(lambda: interrupted.echoes, "the terminal to be restored")
+    assert "$" not in interrupted.finish(None).screen
+
+
 @pytest.mark.any_init
 def test_help_usage_and_what_works_without_the_daemon(host):
     if host.init.name == "systemd":
         host.systemctl("mask", "sermod")
     libraries = host.run("ldd", "/usr/bin/sermoctl").stdout
-    assert not re.search("curl|ssl|sqlite", libraries)
+    assert not re.search("curl|ssl|sqlite|seccomp", libraries)
 
     assert "restart SERVICE" in host.sermoctl("--help").stdout
     assert "Example:\n  sermoctl lock acquire " in host.sermoctl("lock", "acquire", "-h").stdout
     assert host.sermoctl("-V").stdout == f"sermoctl {host.sermoctl_json('version')['version']}\n"
     assert "did you mean 'restart'?" in host.sermoctl("restrat", "nginx", status=64).stderr
-    assert "not supported by this version" in host.sermoctl("events", "--write", status=64).stderr
+    assert "does not apply" in host.sermoctl("events", "--write", status=64).stderr
     host.sermoctl("panic", "maybe", status=64)
     host.sh("sermoctl help >/dev/full", status=2)
 
     assert host.sermoctl("backend").stdout == f"{host.init.name}\n"
     assert host.sermoctl_json("--backend", "none", "backend") == {"backend": "none"}
     assert host.sermoctl("config", "validate").stdout == "OK\n"
+
+    see_passwords_hashed(host)
 
     status = host.sermoctl("status", "nginx", user="nobody")
     assert status.stdout == status_line(host, "nginx", "started")

@@ -24,6 +24,10 @@ from harness import (
 )
 from rig import GONE, UNTOUCHED, WORKER, Puppet, Rig, only_if, stop_policy, waits_at
 
+pytestmark = pytest.mark.idle_host
+
+# They are part of the stop, which test_control.py interrupts.
+STEPS_OF_CONTAINERS = ["force", "destroy"]
 WAITING_STEPS = [
     "preflight",
     "guards",
@@ -76,7 +80,7 @@ def test_every_step_of_a_restart_is_covered():
 
     of_restart = {name for name, actions in steps if re.search(r"\b(ALL|STARTS|RESTART)\b", actions)}
 
-    assert of_restart == {*WAITING_STEPS, *BRIEF_STEPS}
+    assert of_restart == {*WAITING_STEPS, *BRIEF_STEPS, *STEPS_OF_CONTAINERS}
 
 
 def hold_once_armed(name):
@@ -275,6 +279,7 @@ def test_a_restart_survives_the_end_of_sermod_in_each_step_that_waits(host, rig,
 
 
 @pytest.mark.slow
+@pytest.mark.any_init
 @pytest.mark.parametrize("automatic", [False, True], ids=["manual", "automatic"])
 def test_a_restart_survives_a_kill_of_sermod_in_each_brief_step(host, rig, automatic):
     rig.preload_traps()

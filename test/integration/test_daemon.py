@@ -46,7 +46,7 @@ def test_a_second_daemon_gives_way(host):
     assert host.exists("/run/sermo/bus")
 
 
-def test_network_checks_run_as_the_sermo_user(host):
+def test_network_checks_run_as_the_sermo_user(host, platform):
     freeze_nginx(host)
     host.add_service(
         "nginx", {"checks": {"page": {"type": "http", "url": "http://127.0.0.1/", "timeout": "1h"}}}
@@ -64,7 +64,9 @@ def test_network_checks_run_as_the_sermo_user(host):
     assert status["Name"] == {"sermo-worker"}
     assert (status["Uid"], status["Gid"]) == ({uid}, {gid})
     assert status["Groups"] <= {gid}
-    assert status["CapEff"] == status["CapPrm"] == {"0" * 16}
+    host.assert_confined(pid)
+    if platform.build == "normal":
+        assert re.search(rf"Max data size +{256 << 20} +{256 << 20} ", host.read(f"/proc/{pid}/limits"))
 
 
 def test_stopping_and_restarting_the_daemon_leaves_units_alone(host):

@@ -1,7 +1,8 @@
-"""What the manual shows is valid, and the tests that it names exist."""
+"""What the manual shows is valid, and the pages and tests that it names exist."""
 
 import json
 import re
+from collections import Counter
 
 import pytest
 import yaml
@@ -10,12 +11,14 @@ from harness import CHECKOUT
 
 SCHEMA = "/usr/share/sermo/schema/sermo.schema.json"
 EXAMPLE = re.compile(r"^```yaml\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-GLOBAL_SECTION = re.compile(r"^(defaults|emission|engine|notifiers|paths|telegram_bot):", re.MULTILINE)
+GLOBAL_SECTION = re.compile(r"^(defaults|emission|engine|notifiers|paths|telegram_bot|web):", re.MULTILINE)
+PAGES = [*sorted(CHECKOUT.glob("*.md")), *sorted(CHECKOUT.glob("docs/*.md"))]
+CODE_BLOCK = re.compile(r"^ *```.*?^ *```$", re.MULTILINE | re.DOTALL)
 
 
 def examples():
     """Yields each example's page and line, and its text."""
-    for page in [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]:
+    for page in PAGES:
         text = page.read_text()
         for match in EXAMPLE.finditer(text):
             line = text.count("\n", 0, match.start(1)) + 1
@@ -26,6 +29,7 @@ def examples():
 def test_every_yaml_example_is_valid(host):
     results = {}
     host.write("/etc/sermo/sermo.env", "SLACK_URL=http://127.0.0.1/\nSMTP_PASSWORD=secret\n", mode=0o600)
+    host.write("/etc/sermo/web-admins", "secret\n", mode=0o600)
     for place, example in examples():
         if example.startswith("subject:"):
             host.write("/etc/sermo/templates/example.yml", example)
@@ -78,3 +82,28 @@ def test_every_test_that_the_safety_page_names_exists():
     assert in_units
     assert [name for name in on_hosts if f"def {name}(" not in tests] == []
     assert [name for name in in_units if f"Test(safety, {name}" not in unit_tests] == []
+
+
+def prose(page):
+    return CODE_BLOCK.sub("", page.read_text())
+
+
+def anchors(page):
+    """As GitHub derives them from the headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", prose(page))
+    counts = Counter(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)
+    return {f"{name}-{n}" if n else name for name, count in counts.items() for n in range(count)}
+
+
+def test_every_relative_link_leads_somewhere():
+    anchors_of = {page: anchors(page) for page in PAGES}
+
+    def leads_somewhere(page, link):
+        path, _, anchor = link.partition("#")
+        target = (page.parent / path).resolve() if path else page
+        return target.exists() and (not anchor or anchor in (anchors_of.get(target) or anchors(target)))
+
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!\w+:)(\S+?)\)", prose(page))]
+
+    assert links
+    assert [f"{page.name}: {link}" for page, link in links if not leads_somewhere(page, link)] == []

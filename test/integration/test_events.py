@@ -7,7 +7,7 @@ import pytest
 from harness import SCRATCH
 from waiting import wait_until
 
-pytestmark = pytest.mark.systemd_only
+pytestmark = [pytest.mark.systemd_only, pytest.mark.idle_host]
 
 LOG = "/var/log/sermo-events.jsonl"
 
@@ -84,6 +84,6 @@ def test_followers_and_the_file_get_every_event_once_across_a_restart_and_a_rota
     assert host.file(LOG).stat().st_mode & 0o077 == 0
 
     host.sh(f"rm {LOG}; mkdir {LOG}; sermoctl panic on; sermoctl panic off")
-    host.wait_for_event("engine.events is missing events", event="error")
+    host.wait_for_event("engine.events is missing lines", event="error")
     host.sermoctl("panic", "on")
     assert len(host.events(event="error")) == 1

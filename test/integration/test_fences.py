@@ -5,7 +5,7 @@ import pytest
 from fleet import add_units, configure_services, objections, stall, take_trail, wait_for_unit
 from harness import SCRATCH, stalling_check, wait_until
 
-pytestmark = pytest.mark.systemd_only
+pytestmark = [pytest.mark.systemd_only, pytest.mark.idle_host]
 
 LOCK_FILE = "/run/sermo/locks/db\\backup.service.lock"
 # systemd takes a backslash in a command line for an escape.

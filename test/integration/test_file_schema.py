@@ -61,7 +61,11 @@ def test_it_accepts_the_manual():
 
 
 def test_each_example_fits_the_schema_that_it_names():
-    paths = [path for path in CHECKOUT.glob("examples/**/*.yml") if path.parent.name != "templates"]
+    paths = [
+        path
+        for path in CHECKOUT.glob("examples/**/*.yml")
+        if path.parent.name not in ("prometheus", "templates")
+    ]
 
     assert paths
     for path in paths:

@@ -4,7 +4,7 @@ import pytest
 
 from fleet import EAGER, active_states, add_units, configure_services, stall, take_trail, wait_for_unit
 
-pytestmark = pytest.mark.systemd_only
+pytestmark = [pytest.mark.systemd_only, pytest.mark.idle_host]
 
 
 def add_gated(host, unit=None, **keys):

@@ -141,4 +141,4 @@ def test_a_broken_file_costs_only_its_own_output_and_harms_no_boot(host):
 def test_the_generator_and_its_helper_link_no_network_or_database_library(host):
     libraries = host.run("ldd", generator(host), "/usr/libexec/sermo/sermo-helper").stdout
     assert "libyaml" in libraries
-    assert not any(name in libraries for name in ("curl", "ssl", "sqlite"))
+    assert not any(name in libraries for name in ("curl", "ssl", "sqlite", "seccomp"))

@@ -6,7 +6,7 @@ import pytest
 
 from harness import BUS_NAME, SERVICE, flag_check, service_path, shell_check, wait_until
 
-pytestmark = pytest.mark.systemd_only
+pytestmark = [pytest.mark.systemd_only, pytest.mark.idle_host]
 
 
 def ask(host, service, method, **options):
@@ -57,6 +57,10 @@ def test_only_what_was_observed_counts_and_it_outlasts_the_daemon(host):
     host.clear_flag("sick")
     host.wait_for_cycles("app")
     wait_until(lambda: summary(metric="cpu")["count"] > 0, "a second reading of the resources")
+    own = host.call_manager("GetMetricSeries", "a{sv}", "1", "metric", "s", "memory", user="nobody")[0]
+    assert (own["unit"], "service" in own) == ("bytes", False)
+    assert own["summary"]["min"] > 1_000_000
+    host.call_manager("GetMetricSeries", "a{sv}", "1", "metric", "s", "latency", status=1)
 
     host.sermoctl("unmonitor", "app")
     paused_at = microseconds()

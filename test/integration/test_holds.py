@@ -22,6 +22,8 @@ from fleet import (
 )
 from harness import SCRATCH, on_either_init, stalling_check, wait_until
 
+pytestmark = pytest.mark.idle_host
+
 # Each tool's lock file, and the way in which it holds it.
 PACKAGE_LOCKS = {
     "rpm": ("/var/lib/rpm/.rpm.lock", "fcntl.lockf(fd, fcntl.LOCK_EX)"),

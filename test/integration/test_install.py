@@ -12,7 +12,7 @@ pytestmark = pytest.mark.systemd_only
 def assert_system_is_prepared(host):
     modes = host.run("stat", "-c", "%a %U", "/run/sermo", "/var/lib/sermo", "/etc/sermo/services").stdout
     assert modes.splitlines() == ["755 root", "700 root", "755 root"]
-    assert host.run("getent", "passwd", "sermo").stdout.strip().endswith("/nologin")
+    assert host.run("getent", "passwd", "sermo", "sermo-web").stdout.count("/nologin\n") == 2
     assert "Sermo" in host.run("journalctl", "--list-catalog").stdout
     assert "org.sermo.Manager1" in host.run("busctl", "list", "--activatable").stdout
 
@@ -58,6 +58,7 @@ def test_every_key_of_the_shipped_configuration_works(host):
 
     uncommented = re.sub(r"(?m)^#(?!#| yaml-language-server)", "", host.read("/etc/sermo/sermo.yml"))
     assert "\nengine:\n" in uncommented
+    host.write("/etc/sermo/sermo.env", "SERMO_WEB_PASSWORD=secret\n", mode=0o600)
     host.configure(uncommented)
     assert host.sermoctl_json("config", "validate") == {"valid": True}
 

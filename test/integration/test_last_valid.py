@@ -2,8 +2,12 @@
 
 import json
 
+import pytest
+
 from harness import SCRATCH, wait_until
 from inboxes import open_inboxes, wait_for_notice
+
+pytestmark = pytest.mark.idle_host
 
 
 def lines_of(host, path):

@@ -4,6 +4,8 @@ import pytest
 
 from harness import SCRATCH, stalling_check, wait_until
 
+pytestmark = pytest.mark.idle_host
+
 LOCK = ["app", "--name", "backup", "--reason", "nightly dump"]
 
 

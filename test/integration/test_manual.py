@@ -12,7 +12,7 @@ PAGES = ["sermod.8", "sermoctl.1", "sermo.yml.5", "sermo-generator.8", "org.serm
 # The key in FIELD(Struct, key, …) and FIELD_NESTED(…), and in the forms that give it as a string.
 KEY = r'\bFIELD(?:_NESTED)?\(\w+, (\w+),|\bFIELD_(?:NAMED|NAMED_NESTED|ELSEWHERE)\("(\w+)"'
 # These belong to checks that only Sermo itself can write.
-KEYS_OF_THE_LOADER = {"files", "once", "quiet"}
+KEYS_OF_THE_LOADER = {"files", "masked", "once", "quiet"}
 
 
 def declared(pattern, *globs):
@@ -51,8 +51,8 @@ def test_the_pages_render_cleanly_and_are_complete(host):
     assert missing_entries(declared(r'\{ "(--[\w-]+)"', "src/ctl/invocation.c"), "sermoctl.1") == []
     assert missing_entries(exit_statuses("ctl"), "sermoctl.1") == []
 
-    options = {f"--{name}" for name in declared(r'\{ "([\w-]+)", \w+_argument', "src/daemon/main.c")}
-    assert missing_entries(options | declared(r'streq\(verb, "(\w+)"', "src/daemon/main.c"), "sermod.8") == []
+    options = {f"--{name}" for name in declared(r'\{ "([\w-]+)", \w+_argument', "src/daemon/arguments.c")}
+    assert missing_entries(options | declared(r'".{7}sermod (\w+)', "src/daemon/main.c"), "sermod.8") == []
     assert missing_entries(exit_statuses("daemon"), "sermod.8") == []
 
     members = declared(r'<(?:method|signal|property) name="(\w+)"', "dbus/*.xml")
@@ -86,5 +86,7 @@ def test_every_bus_member_and_argument_has_a_comment(path):
 def test_the_bus_documents_exactly_the_keys_that_the_daemon_reads_and_writes():
     options = declared(r"""\{ "(\w+)", '\w', offsetof""", "src/daemon/bus/*.c")
     written = declared(r'\bput_\w+\(&?\w+, "(\w+)"', "src/daemon/bus/*.c")
+    # These only sermo-web ever sees.
+    written -= {"entry", "ticket", "retry_after", "has_admin"}
 
     assert declared(r"(?m)^ *- (\w+)\?? \(\S+\): ", "dbus/*.xml") == options | written

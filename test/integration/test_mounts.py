@@ -6,6 +6,9 @@ import pytest
 
 from fleet import configure_services
 from harness import MANAGER_PATH, SCRATCH, wait_until
+from web_client import ADMIN, GUEST, WEB, Client
+
+pytestmark = pytest.mark.idle_host
 
 DATA = "/mnt/data"
 WATCH = "org.sermo.Manager1.Watch"
@@ -120,6 +123,40 @@ def test_only_authorised_blockers_are_signalled_and_only_on_request(host):
     assert {covered, other_user, other_program} <= set(host.pids("sleep"))
     host.wait_for_event("lazily", watch="data", action="umount")
     assert len(host.events(watch="data", action="umount")) == 4
+
+
+@pytest.mark.any_init
+def test_the_routes_list_alert_and_unmount(host):
+    host.configure({"web": WEB})
+    start_with_mounts(host)
+    admin = Client(host, ADMIN)
+    guest = admin.but(password=GUEST)
+    admin.wait_until_ready()
+
+    assert [admin.post("mounts/data/mount")["refcount"] for _ in range(2)] == [1, 2]
+    assert guest.api("mounts") == guest.api("dashboard")["mounts"] == host.sermoctl_json("mount", "list")
+    assert admin.post("mounts/data/umount")["mounted"]
+    assert "nobody was alerted" in admin.post("mounts/data/alert")["message"]
+
+    host.add_unit("dweller", WorkingDirectory=DATA)
+    wait_until(lambda: admin.api("mounts/data/blockers"), "a blocker")
+    assert "terminal" in admin.post("mounts/data/alert", 409)["message"]
+    for name, directory in (("inside", DATA), ("outside", "/")):
+        shell = f"cd {directory}; touch {SCRATCH}/{name}; exec sleep infinity"
+        host.spawn("sh", "-c", f"sleep infinity | script -qfc '{shell}' {SCRATCH}/{name}.log")
+        host.wait_for_flag(name)
+    assert "but not" in admin.post("mounts/data/alert")["message"]
+    wait_until(lambda: f"wants to unmount {DATA}" in host.read(f"{SCRATCH}/inside.log"), "the alert")
+    assert "unmount" not in host.read(f"{SCRATCH}/outside.log")
+
+    guest.api("mounts/data/blockers", 403)
+    admin.api("mounts/none/blockers", 404)
+    admin.post("mounts/data/umount?lazzy=1", 400)
+    blocked = admin.post("mounts/data/umount?force=1&kill=1", 409)
+    assert (blocked["status"], blocked["signalled"]) == ("blocked", [])
+    assert blocked["blockers"] == admin.api("mounts/data/blockers")
+    assert admin.post("mounts/data/umount?lazy=1")["lazy"]
+    assert not is_mounted(host)
 
 
 @pytest.mark.systemd_only

@@ -136,7 +136,10 @@ def test_each_provider_accepts_a_test_message_and_hostile_output(host):
         assert host.sermoctl_json("notifier", "test", name) == {"ok": True, "target": name}
         assert "TEST: This is a test" in host.flag(name).read_text()
     host.sermoctl("notifier", "test", "a")
-    assert re.search(r"notifier a\.\n\nSERMO_HOST: .+\nSERMO_TEST: 1\n$", host.flag("gotify").read_text())
+    assert re.search(
+        r"notifier a was asked for by root\.\n\nSERMO_HOST: .+\nSERMO_TEST: 1\n$",
+        host.flag("gotify").read_text(),
+    )
     assert host.pids("--exact", "sermo-worker", "--uid", "sermo")
 
     assert refusal(host, "lost").endswith("lost: 127.0.0.1:8099 answered with status 400\n")
@@ -162,8 +165,8 @@ def test_terminals_get_their_message_though_one_is_stopped(host):
     assert host.sermoctl("notifier", "test", "ann").stderr == ""
     assert "stopped, full or gone: pts/" in host.sermoctl("notifier", "test", "wall").stderr
 
-    assert wait_for_text(host, "ann", "notifier wall.\r\n").count("TEST") == 2
-    assert wait_for_text(host, "bob", "notifier wall.\r\n").count("TEST") == 1
+    assert wait_for_text(host, "ann", "wall was asked for by root.\r\n").count("TEST") == 2
+    assert wait_for_text(host, "bob", "wall was asked for by root.\r\n").count("TEST") == 1
 
     add_hostile_service(host, ["ann", "tty"])
     assert_is_inert(wait_for_text(host, "ann", "the-end"))

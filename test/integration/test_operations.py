@@ -4,6 +4,8 @@ import pytest
 
 from harness import SCRATCH, flag_check, guard_rule, stalling_check, wait_until
 
+pytestmark = pytest.mark.idle_host
+
 
 def test_a_guard_that_cannot_be_judged_denies(host):
     host.add_app(

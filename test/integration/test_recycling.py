@@ -15,6 +15,8 @@ import pytest
 from harness import CHECKOUT, SCRATCH, wait_until
 from rig import GONE, MAIN, SERVER, UNTOUCHED, WORKER, Puppet, Rig, listed, only_if, selector, stop_policy
 
+pytestmark = pytest.mark.idle_host
+
 
 @pytest.fixture
 def rig(host):

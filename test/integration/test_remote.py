@@ -134,7 +134,11 @@ def test_a_container_is_reached_directly_and_over_ssh(host):
     host.systemctl("-M", "box", "mask", "--now", "sermod")
     assert "cannot reach sermod on box" in box("restart", "app", status=2).stderr
     assert box("is-active", "app").stdout == "active\n"
-    host.systemctl("-M", "box", "mask", "--now", "dbus.socket", "dbus.service", status=None)
+    # From inside, because a call over that bus would cut itself off halfway.
+    leader = host.run("machinectl", "show", "--value", "--property", "Leader", "box").stdout.strip()
+    host.run(
+        "nsenter", "--all", "--target", leader, "systemctl", "mask", "--now", "dbus.socket", "dbus.service"
+    )
     wait_until(lambda: "has no system bus" in box("status", status=2).stderr, "the container's bus to go")
 
     assert host.unit_property("sermod", "ActiveState") == "inactive"

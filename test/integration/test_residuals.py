@@ -19,6 +19,8 @@ from rig import (
     waits_at,
 )
 
+pytestmark = pytest.mark.idle_host
+
 KILL_WORKERS = stop_policy(force_kill=True, **only_if(WORKER))
 KILL_SELECTED = stop_policy(force_kill="auto")
 SELECTORS = {"main": selector(SERVER), "workers": selector(WORKER)}

@@ -1,6 +1,10 @@
 """When a rule acts, and everything that holds it back."""
 
+import pytest
+
 from harness import SCRATCH, flag_check, guard_rule, restart_rule, wait_until
+
+pytestmark = pytest.mark.idle_host
 
 
 def supervise_sick_app(host, rules=None, **keys):

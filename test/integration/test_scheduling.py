@@ -4,7 +4,7 @@ import pytest
 
 from harness import counting_check, flag_check, shell_check, wait_until
 
-pytestmark = pytest.mark.any_init
+pytestmark = [pytest.mark.any_init, pytest.mark.idle_host]
 
 
 def test_a_check_is_skipped_while_one_that_it_requires_fails(host):

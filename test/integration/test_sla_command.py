@@ -7,6 +7,8 @@ import pytest
 from harness import flag_check
 from terminal import Terminal
 
+pytestmark = pytest.mark.idle_host
+
 TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"
 WINDOWS = ["hour", "day", "week", "month", "year"]
 SLA = {"up", "total", "down_buckets", "ratio", "coverage"}

@@ -9,7 +9,7 @@ import pytest
 from harness import flag_check, restart_rule
 from waiting import PATIENCE, wait_until
 
-pytestmark = pytest.mark.systemd_only
+pytestmark = [pytest.mark.systemd_only, pytest.mark.idle_host]
 
 STATE = "/var/lib/sermo"
 DATABASE = f"{STATE}/sermo.db"
@@ -165,9 +165,10 @@ def test_a_corrupt_file_is_set_aside_and_a_newer_one_left_alone(host):
 
     # Only a later read or write of the events comes upon this, and by then the state is in memory.
     ((page,),) = ask_database(host, "SELECT rootpage FROM sqlite_master WHERE name = 'events_by_service'")
+    ((page_size,),) = ask_database(host, "PRAGMA page_size")
     with host.file(DATABASE).open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"garbage " * 512)
+        file.seek((page - 1) * page_size)
+        file.write(b"?" * page_size)
     host.start_sermod()
     host.sermoctl("stop", "app")
     wait_until(lambda: complaints(host), "the damage to be found")

@@ -8,7 +8,7 @@ import pytest
 
 from harness import SCRATCH, shell_check, wait_until
 
-pytestmark = pytest.mark.systemd_only
+pytestmark = [pytest.mark.systemd_only, pytest.mark.idle_host]
 
 PORT = 8081
 SECRET = "AAH-secret_of-the-bot"

@@ -16,7 +16,9 @@ from fleet import (
     take_trail,
     wait_for_unit,
 )
-from harness import SCRATCH, on_either_init, restart_rule, wait_until
+from harness import SCRATCH, on_either_init, restart_rule, shell_check, wait_until
+
+pytestmark = pytest.mark.idle_host
 
 SERVER = {"main": {"exe": "/opt/server", "user": "root"}}
 
@@ -240,6 +242,48 @@ def test_a_restart_outlasts_a_reexec_of_systemd_and_sends_no_job_twice(host):
 
     host.init.stop("app")
     host.wait_for_event(service="app", action="external-stop")
+
+
+@pytest.mark.systemd_only
+def test_a_stop_by_hand_that_is_learnt_of_during_a_refused_restart_still_lasts(host):
+    flag = f"{SCRATCH}/preflight"
+    refuses = f"touch {flag}-reached; until test -e {flag}-released; do sleep 0.1; done; false"
+    add_units(host, app={})
+    supervise(host, app=kept_up(preflight={"slow": shell_check(refuses, timeout="2m")}))
+    host.wait_for_state("app", "monitored")
+    restart = host.spawn("sermoctl", "--json", "restart", "app")
+    host.wait_for_flag("preflight-reached")
+
+    # The re-execution ends sermod's connection, so no signal tells it of the stop.
+    daemon = host.main_pid("sermod")
+    host.sh(f"kill -STOP {daemon}; systemctl daemon-reexec; systemctl stop app; kill -CONT {daemon}")
+    wait_until(lambda: host.service("app")["ActiveState"] == "inactive", "the stop to be found")
+    host.set_flag("preflight-released")
+
+    assert json.loads(host.finish(restart, status=None).stdout)["status"] == "preflight_failed"
+    host.wait_for_event(service="app", action="external-stop")
+    host.wait_for_state("app", "stopped")
+
+
+@pytest.mark.systemd_only
+def test_a_running_unit_is_read_anew_after_a_daemon_reload(host):
+    def can_reload():
+        return host.call_service("app", "Describe")[0]["can_reload"]
+
+    add_units(host, app={})
+    supervise(host, app=kept_up())
+    host.wait_for_state("app", "monitored")
+    pid = host.main_pid("app")
+    assert not can_reload()
+
+    # No signal tells of this property.
+    host.write("/etc/systemd/system/app.service.d/reload.conf", "[Service]\nExecReload=/bin/true\n")
+    host.systemctl("daemon-reload")
+
+    wait_until(can_reload, "the unit to be read")
+    service = host.service("app")
+    assert (service["State"], service["MainPID"]) == ("monitored", pid)
+    assert service["ControlGroup"] == host.unit_property("app", "ControlGroup")
 
 
 def test_a_native_restart_has_no_stop_phase_and_no_fallback(host):

@@ -1,6 +1,7 @@
 """Watches: their windows, hooks, actions and notifications, on the bus and in sermoctl."""
 
 import json
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from fleet import add_units, configure_services
 from harness import MANAGER_PATH, SCRATCH, bus_label, flag_check, wait_until
 from inboxes import gists, notices, open_inboxes, wait_for_notice
+
+pytestmark = pytest.mark.idle_host
 
 WATCH = "org.sermo.Manager1.Watch"
 AT_ONCE = {"cycles": 1}
@@ -234,6 +237,32 @@ def test_a_kill_reaches_only_the_exact_program_of_the_exact_user(host):
     host.wait_for_event(f"pid {pids['stubborn']} (/opt/a/hog) ended after SIGKILL", event="kill")
     host.wait_for_event(f"pid {pids['locked']}: it belongs to locked, which is locked", event="kill-failed")
     assert set(host.pids("-f", "^/opt/./hog")) >= {pids["roots"], pids["namesake"], pids["locked"]}
+
+
+@pytest.mark.systemd_only
+def test_a_kill_spares_a_service_in_its_maintenance_window(host):
+    def window_in(hours):
+        opens = datetime.now(UTC) + timedelta(hours=hours)
+        closes = opens + timedelta(hours=2)
+        return {"maintenance": [{"from": f"{opens:%H:%M}", "to": f"{closes:%H:%M}", "timezone": "UTC"}]}
+
+    host.run("cp", "/bin/sleep", "/opt/hog")
+    hog = {"ExecStart": "/usr/bin/env --ignore-signal=TERM /opt/hog 600"}
+    add_units(host, inside=hog, outside=hog)
+    check = {"type": "process", "name": "/opt/hog", "user": "root", "for": "1ms"}
+    kill = {"escalate": True, "term_timeout": "100ms"}
+    start_watching(
+        host,
+        {"inside": window_in(-1), "outside": window_in(6)},
+        hogs={"check": check, "monitor": "disabled", "then": {"kill": kill}},
+    )
+    inside, outside = host.main_pid("inside"), host.main_pid("outside")
+    wait_until(lambda: host.service("inside")["MainPID"] == inside, "sermod to know the unit")
+    host.sermoctl("watch", "monitor", "hogs")
+
+    host.wait_for_event(f"pid {outside} (/opt/hog) ended after SIGKILL", event="kill")
+    host.wait_for_event(f"pid {inside}: its service is in a maintenance window", event="kill-failed")
+    assert host.main_pid("inside") == inside
 
 
 @pytest.mark.systemd_only

@@ -8,7 +8,7 @@ from harness import CHECKOUT, SCRATCH, wait_until
 from stock import freeze_nginx, nginx_serves
 
 NGINX = {"uses": "nginx", "interval": "300ms", "settle": "0"}
-FAST_CHECKS = {"engine": {"default_timeout": "2s"}}
+SETTINGS = {"engine": {"default_timeout": "2s"}, "web": {"port": 9797}}
 
 
 def run(*argv, **options):
@@ -45,6 +45,16 @@ def assert_rescues_nginx(host):
     host.wait_for_event(service="nginx", action="restart", result="ok")
     assert host.main_pid("nginx") != frozen
     assert nginx_serves(host)
+
+
+def assert_serves_the_pages(host, cockpit="/usr/share/cockpit"):
+    wait_until(lambda: host.succeeds("curl", "--fail", "http://localhost:9797/livez"), "the web server")
+    assert "app.js" in host.run("curl", "--fail", "http://localhost:9797/").stdout
+    script = host.run("curl", "--fail", "--compressed", "http://localhost:9797/app.js").stdout
+    assert "/*! preact\n\nThe MIT License" in script
+    assert host.pids("--exact", "--uid=sermo-web", "sermo-web")
+    page = host.run("ls", f"{cockpit}/sermo").stdout.split()
+    assert page == ["app.css", "app.js", "index.html", "manifest.json"]
 
 
 def add_slow_unit(host, name):

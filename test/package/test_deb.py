@@ -8,12 +8,13 @@ import pytest
 
 from harness import flag_check, restart_rule
 from steps import (
-    FAST_CHECKS,
     NGINX,
+    SETTINGS,
     add_slow_unit,
     assert_removal_harms_no_unit,
     assert_rescues_nginx,
     assert_sermod_is_left_alone,
+    assert_serves_the_pages,
     begin_and_see_it_wait,
     begin_slow_restart,
     clone,
@@ -23,7 +24,7 @@ from steps import (
 )
 
 # A host has no network, so it comes with the libraries that apt would fetch.
-PACKAGES = ["libjansson4", "libyaml-0-2"]
+PACKAGES = ["libjansson4", "libmicrohttpd12", "libyaml-0-2"]
 APT = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "--yes"]
 INSTALL = [*APT, "install", "/srv/debs/first.deb"]
 UPGRADE = [*APT, "install", "/srv/debs/next.deb"]
@@ -34,15 +35,16 @@ def built(tmp_path_factory):
     """The directory in which dpkg-buildpackage has left its results."""
     work = tmp_path_factory.mktemp("deb")
     clone(work / "clone")
-    run("meson", "setup", "-Dtests=disabled", work / "dist", work / "clone")
+    run("meson", "setup", "-Dtests=disabled", "-Dui=disabled", work / "dist", work / "clone")
     run("meson", "dist", "-C", work / "dist", "--no-tests", "--formats=gztar")
     [tarball] = work.glob("dist/meson-dist/*.tar.gz")
     run("tar", "-C", work, "-xf", tarball)
 
     # The other stages run the unit tests, and an optimised build.
-    options = os.environ | {"DEB_BUILD_OPTIONS": "nocheck noopt noautodbgsym"}
+    options = os.environ | {"DEB_BUILD_OPTIONS": "nocheck noopt noautodbgsym", "DEB_CFLAGS_APPEND": "-g0"}
+    options["DPKG_DEB_COMPRESSOR_LEVEL"] = "1"
     [source] = work.glob("sermo-*/")
-    run("dpkg-buildpackage", "--no-sign", "--build-profiles=nocheck", cwd=source, env=options)
+    run("dpkg-buildpackage", "--no-sign", "--build-profiles=nocheck", "-z1", cwd=source, env=options)
     return work
 
 
@@ -64,6 +66,8 @@ def debs(built):
 @pytest.fixture
 def host(debs, host):
     host.copy_in(debs, "/srv/debs")
+    # Or apt would read the index of all Debian at each call.
+    host.sh("rm /var/lib/apt/lists/*_*")
     return host
 
 
@@ -82,10 +86,10 @@ def test_it_starts_nothing_until_it_is_configured_and_then_rescues_nginx_after_a
     assert_sermod_is_left_alone(host)
     assert host.read("/etc/sermo/sermo.yml") == host.read("/usr/share/sermo/sermo.yml")
     assert host.run("stat", "-c", "%a %U", "/var/lib/sermo").stdout == "700 root\n"
-    assert host.succeeds("getent", "passwd", "sermo")
+    assert host.succeeds("getent", "passwd", "sermo", "sermo-web")
     assert "Sermo" in host.run("journalctl", "--list-catalog").stdout
 
-    host.configure(FAST_CHECKS)
+    host.configure(SETTINGS)
     host.add_service("nginx", NGINX)
     host.run(*UPGRADE)
     assert_sermod_is_left_alone(host)
@@ -93,6 +97,7 @@ def test_it_starts_nothing_until_it_is_configured_and_then_rescues_nginx_after_a
     host.reboot()
     assert host.unit_property("sermod", "ActiveState") == "active"
     assert_rescues_nginx(host)
+    assert_serves_the_pages(host)
 
 
 def test_an_upgrade_loses_no_lock_no_state_and_no_operation(host):

@@ -1,12 +1,13 @@
 """Where the options put each file. Configuring is enough to tell."""
 
 import json
+import os
 import subprocess
 
 from harness import CHECKOUT
 from steps import run
 
-TAGS = {"completion", "config", "dbus", "devel", "man", "openrc", "polkit", "runtime", "systemd"}
+TAGS = {"completion", "config", "dbus", "devel", "man", "openrc", "polkit", "runtime", "systemd", "ui"}
 
 
 def setup_command(build, *options):
@@ -42,6 +43,7 @@ def test_each_directory_option_moves_its_files_and_the_paths_in_them(tmp_path):
         "dbus-service-dir": "org.sermo.Manager1.service",
         "dbus-policy-dir": "org.sermo.Manager1.conf",
         "polkit-action-dir": "org.sermo.policy",
+        "cockpit-dir": "sermo",
     }
     options = [f"-D{option}=my-{option}" for option in moved]
     run(*setup_command(tmp_path, *options, "--sysconfdir=/settings", "--localstatedir=/state"))
@@ -67,3 +69,16 @@ def test_a_prefix_that_a_unit_would_misread_is_refused(tmp_path):
 
     assert result.returncode != 0
     assert "a path in a unit cannot contain" in result.stdout
+
+
+def test_without_the_registry_of_npm_the_pages_are_left_out_unless_they_were_asked_for(tmp_path):
+    build = tmp_path / "build"
+    offline = os.environ | {"npm_config_offline": "true", "npm_config_cache": str(tmp_path / "cache")}
+
+    assert "only the API and the metrics" in run(*setup_command(build), env=offline)
+    assert not {"/usr/share/sermo/ui", "/usr/share/cockpit/sermo"} & destinations(build)
+
+    command = setup_command(build, "--reconfigure", "-Dui=enabled")
+    result = subprocess.run(command, env=offline, capture_output=True, text=True)
+    assert result.returncode != 0
+    assert "npm could not get their libraries" in result.stdout

@@ -1,18 +1,22 @@
 """Installing from a clone, all inside one host that has nothing but the build dependencies."""
 
-from harness import as_yaml, build_packages
+import pytest
+
+from harness import CHECKOUT, as_yaml, build_packages
 from steps import (
-    FAST_CHECKS,
     NGINX,
+    SETTINGS,
     assert_removal_harms_no_unit,
     assert_rescues_nginx,
     assert_sermod_is_left_alone,
+    assert_serves_the_pages,
     clone,
+    run,
     runs_of,
     traces,
 )
 
-PACKAGES = ["git", *build_packages()]
+PACKAGES = ["git", "nodejs", "npm", *build_packages()]
 
 SOURCE = "/srv/sermo"
 # Unoptimised, it compiles in half the time.
@@ -23,13 +27,22 @@ def state_files(localstatedir):
     return {f"{localstatedir}/lib/sermo/{name}" for name in ("sermo.db", "last-valid-config")}
 
 
+def fill_npm_cache(host, directory):
+    """The host has no network."""
+    cache = f"--cache={host.file('/root/.npm')}"
+    run(CHECKOUT / "tools/lib/build-ui", "fetch", CHECKOUT / "ui", directory, "--omit=dev", cache)
+    # The cache goes by address.
+    host.write("/root/.npmrc", f"registry={run('npm', 'config', 'get', 'registry')}")
+
+
 def install_upgrade_and_remove_with_the_tools(host):
     host.run(*INSTALL, timeout=600)
     assert_sermod_is_left_alone(host)
-    host.configure(FAST_CHECKS)
+    host.configure(SETTINGS)
     host.add_service("nginx", NGINX)
     host.run("mv", SOURCE, "/srv/away")
     assert_rescues_nginx(host)
+    assert_serves_the_pages(host)
     host.run("mv", "/srv/away", SOURCE)
 
     daemon = host.main_pid("sermod")
@@ -40,7 +53,7 @@ def install_upgrade_and_remove_with_the_tools(host):
     assert "upgraded" in host.run(*INSTALL).stdout
     assert host.main_pid("sermod") not in (0, daemon)
     assert runs_of(host, "nginx") == before
-    assert host.read("/etc/sermo/sermo.yml") == as_yaml(FAST_CHECKS)
+    assert host.read("/etc/sermo/sermo.yml") == as_yaml(SETTINGS)
     assert not host.exists(dropped)
 
     assert_removal_harms_no_unit(host, f"{SOURCE}/tools/uninstall")
@@ -70,12 +83,14 @@ def install_and_remove_with_meson(host, build, prefix, state):
     )
     host.run("meson", "install", "-C", build, timeout=600)
     host.write(f"{config}/services/nginx.yml", {**NGINX, "service": "nginx", "systemd": {"gate": True}})
+    host.write(f"{config}/sermo.yml", SETTINGS)
     assert host.manager(user="nobody")["Version"]
 
     host.reboot()
     assert host.unit_property("sermod", "ActiveState") == "active"
     assert f"{prefix}/libexec/sermo/" in host.unit_property("nginx", "ExecCondition")
     assert "Sermo" in host.run("journalctl", "--list-catalog").stdout
+    assert_serves_the_pages(host, cockpit="/usr/local/share/cockpit")
     host.grant("org.sermo.manage-services")
     host.run(f"{prefix}/bin/sermoctl", "restart", "nginx", user="nobody")
     host.run(f"{prefix}/bin/sermoctl", "config", "validate")
@@ -94,10 +109,12 @@ def install_and_remove_with_meson(host, build, prefix, state):
     host.run("rm", *kept)
 
 
-def test_a_clone_installs_works_and_uninstalls_under_each_prefix(host):
+@pytest.mark.full
+def test_a_clone_installs_works_and_uninstalls_under_each_prefix(host, tmp_path):
     """One test, because the parts share one compilation."""
     clone(host.file("/srv/sermo.git"), "--bare")
     host.run("git", "clone", "file:///srv/sermo.git", SOURCE)
+    fill_npm_cache(host, tmp_path)
 
     install_upgrade_and_remove_with_the_tools(host)
     build = host.sh("echo /var/cache/sermo-tools/builds/*/release").stdout.strip()

@@ -11,18 +11,23 @@ foreach folder : [
   'config',
   'process',
   'lock',
+  'sandbox',
   'worker',
   'openrc',
   'check',
   'peers',
+  'session',
   'rule',
   'model',
   'store',
   'notify',
+  'setup',
+  'monit',
   'operation',
   'daemon',
   'ctl',
   'generator',
+  'web',
 ]
   if folder == 'openrc' and not get_option('openrc')
     continue

@@ -44,7 +44,8 @@ need_packages() {
 
     echo "Installing ${missing[*]}"
     # One unreachable third-party source is no reason to give up; the next command tells if it mattered.
-    quietly apt-get update || true
+    [[ -n ${has_package_lists:-} ]] || quietly apt-get update || true
+    has_package_lists=yes
     DEBIAN_FRONTEND=noninteractive quietly apt-get install --yes --no-install-recommends \
         -o DPkg::Lock::Timeout=300 "${missing[@]}"
 }
@@ -53,16 +54,27 @@ need_packages() {
 # A maintenance window needs its time zone.
 build_packages=(
     gcc libc6-dev meson ninja-build pkgconf scdoc ca-certificates tzdata
-    libbson-dev libcurl4-openssl-dev libexpat1-dev libjansson-dev libmnl-dev libpcre2-dev
-    libsqlite3-dev libssh2-1-dev libssl-dev libsystemd-dev libyaml-dev
+    libbson-dev libcrypt-dev libcurl4-openssl-dev libexpat1-dev libjansson-dev libmicrohttpd-dev libmnl-dev
+    libpcre2-dev libseccomp-dev libsqlite3-dev libssh2-1-dev libssl-dev libsystemd-dev libyaml-dev
 )
 # The unit tests and the fuzzer load them.
 # shellcheck disable=SC2034
 client_packages=(libmariadb3 libmongoc-1.0-0 libpq5)
 testhost_packages=(mmdebstrap mount procps systemd-container)
+# A report needs only the line numbers.
+# shellcheck disable=SC2034
+sanitizer_options=(
+    '-Db_sanitize=address,undefined' -Doptimization=1 -Dopenrc=true
+    -Ddebug=false '-Dc_args=-g1 -fno-sanitize-recover=all'
+)
 
 need_build_packages() {
     need_packages "${build_packages[@]}"
+}
+
+# A Node that is not Debian's brings its own npm, and Debian's package would remove it.
+need_npm() {
+    command -v npm >/dev/null || need_packages nodejs npm
 }
 
 need_testhost_packages() {
@@ -102,8 +114,9 @@ stage() {
         quietly flock "$builds/$1.lock" meson install -C "$builds/$1" --no-rebuild --destdir "$2"
 }
 
+# configure_release enabled|disabled, which is said of the dashboard.
 configure_release() {
     local openrc=false
     [[ ! -d /run/openrc ]] || openrc=true
-    configure release -Dtests=disabled -Dopenrc=$openrc
+    configure release -Dtests=disabled -Dopenrc=$openrc "-Dui=$1"
 }

@@ -43,9 +43,21 @@ await() {
     done
 }
 
-# offer_shell [--shell]
+# serve_dashboard SERMOCTL PORT, in the directory of sermo.yml
+serve_dashboard() {
+    local password
+    password=$(head -c 9 /dev/urandom | od -An -tx1 | tr -d ' ')
+    install -m 600 /dev/stdin web-password <<<"$password"
+
+    chapter "The dashboard"
+    show "echo 'web: {port: $2, password_file: web-password}' >>sermo.yml"
+    show "$1 daemon reload"
+    await "/usr/bin/python3 -c 'import socket; socket.create_connection((\"127.0.0.1\", $2))'"
+    say "Open it in a browser on this machine. Any user name will do."
+    printf '\n  %shttp://127.0.0.1:%s/%s\n  Password: %s\n' "$bold" "$2" "$plain" "$password"
+}
+
 offer_shell() {
-    [[ ${1:-} == --shell ]] || return 0
     say "Your turn; \`sermoctl help\` lists the commands. \`exit\` ends the demo."
     PS1='demo:\w# ' bash --norc -i || true
 }

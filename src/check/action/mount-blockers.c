@@ -128,7 +128,7 @@ static void add_blocker(const Process *process, const char *holds, bool is_killa
 
 	if (!data)
 		return;
-	AUTO_FREE char *user = user_name(process->uid) ?: xformat("%u", process->uid);
+	AUTO_FREE char *user = user_name_or_number(process->uid);
 	data_add_integer(data, "pid", process->stat.handle.pid);
 	data_add_integer(data, "start_ticks", (int64_t)process->stat.handle.start_ticks);
 	data_add_text(data, "exe", process->exe ?: "");

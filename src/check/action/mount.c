@@ -2,19 +2,19 @@
 
 #include "check/action/mount.h"
 
-#include <mntent.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/io.h"
+#include "base/stream.h"
 #include "base/text.h"
+#include "check/action/mount-alert.h"
 #include "check/action/mount-blockers.h"
 #include "check/host/path.h"
 #include "check/tool.h"
 
 #define FSTAB "/etc/fstab"
 
-const char *const mount_step_names[] = { "attach", "detach", "force", "lazy", "blockers", NULL };
+const char *const mount_step_names[] = { "attach", "detach", "force", "lazy", "blockers", "alert", NULL };
 
 typedef struct MountConfig {
 	const char *path;
@@ -35,26 +35,19 @@ static void validate(Parser *parser, const Node *node, void *settings) {
 }
 
 static bool is_in_fstab(const char *path) {
-	FILE *table = setmntent(FSTAB, "re");
-	bool is_listed = false;
+	AUTO(endmntent) FILE *table = setmntent(FSTAB, "re");
 
-	if (!table)
-		return false;
-	for (const struct mntent *entry; !is_listed && (entry = getmntent(table));) {
+	for (const struct mntent *entry; table && (entry = getmntent(table));) {
 		AUTO_FREE char *point = entry->mnt_dir[0] == '/' ? path_normalize(entry->mnt_dir) : NULL;
 
-		is_listed = streq(point, path);
+		if (streq(point, path))
+			return true;
 	}
-	endmntent(table);
-	return is_listed;
+	return false;
 }
 
 static bool has_mounts_of_host(void) {
-	AUTO_FREE char *ours = NULL;
-	AUTO_FREE char *of_init = NULL;
-
-	return proc_read_link(getpid(), "ns/mnt", &ours) >= 0 && proc_read_link(1, "ns/mnt", &of_init) >= 0 &&
-	       streq(ours, of_init);
+	return proc_shares_link(1, "ns/mnt");
 }
 
 /* Returns whether it succeeded; if not, it has concluded the result. */
@@ -124,6 +117,9 @@ static void run(const void *settings, const CheckContext *context, CheckResult *
 	if (step == MOUNT_FIND_BLOCKERS) {
 		if (!mount || mount_blockers_find(&mounts, mount, &config->kill_only_if, result) >= 0)
 			check_conclude(result, CHECK_OK, "examined %s", config->path);
+	} else if (step == MOUNT_ALERT_BLOCKERS) {
+		if (!mount || mount_blockers_find(&mounts, mount, &config->kill_only_if, result) >= 0)
+			mount_alert_blockers(config->path, result);
 	} else if (!has_mounts_of_host()) {
 		check_conclude(result, CHECK_NOT_OK,
 			       "sermod does not run as root in the host's mount namespace");

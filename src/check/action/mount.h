@@ -8,6 +8,7 @@ typedef enum MountStep {
 	MOUNT_DETACH_BY_FORCE,
 	MOUNT_DETACH_LAZILY,
 	MOUNT_FIND_BLOCKERS,
+	MOUNT_ALERT_BLOCKERS,
 } MountStep;
 
 /* An unmount that was tried and refused is CHECK_REFUSED, and one that hangs CHECK_UNAVAILABLE. */

@@ -8,15 +8,13 @@
 /* So that the list is not cut off in the middle of a name. */
 #define LIST_LENGTH_MAX 250
 
-static const char *const backend_names[] = { "auto", "systemd", "openrc", NULL };
-
 typedef struct FailedUnitsConfig {
 	unsigned backend;
 	Threshold count;
 } FailedUnitsConfig;
 
 static const Field fields[] = {
-	{ FIELD(FailedUnitsConfig, backend, choice), .choices = backend_names, .fallback = "auto",
+	{ FIELD(FailedUnitsConfig, backend, choice), .choices = init_choice_names, .fallback = "auto",
 	  .doc = "The init system to ask." },
 	{ FIELD(FailedUnitsConfig, count, threshold),
 	  .doc = "The comparison with their number; by default above 0." },
@@ -107,7 +105,7 @@ static char *list_names(const Strings *units) {
 static void run(const void *settings, const CheckContext *context, CheckResult *result) {
 	const FailedUnitsConfig *config = settings;
 	const Threshold count = config->count.is_set ? config->count : THRESHOLD_ABOVE_ZERO;
-	const char *backend = config->backend ? backend_names[config->backend] : host_init_name();
+	const char *backend = config->backend ? init_choice_names[config->backend] : host_init_name();
 	AUTO(strings_clear) Strings units = {};
 
 	check_add_text(result, "backend", backend);

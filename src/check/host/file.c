@@ -16,7 +16,7 @@ static const Field fields[] = {
 
 static void add_data(CheckResult *result, const struct stat *status) {
 	AUTO_FREE char *mode = xformat("%04o", status->st_mode & ALLPERMS);
-	AUTO_FREE char *owner = user_name(status->st_uid) ?: xformat("%u", status->st_uid);
+	AUTO_FREE char *owner = user_name_or_number(status->st_uid);
 	usec_t modified;
 
 	check_add_text(result, "kind", path_kind_name(status->st_mode));

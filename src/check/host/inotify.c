@@ -1,6 +1,6 @@
 #include <inttypes.h>
-#include <stdio.h>
 
+#include "base/stream.h"
 #include "base/text.h"
 #include "check/host/processes.h"
 #include "check/kernel.h"
@@ -8,8 +8,6 @@
 
 #define STATUS_SIZE_MAX 4096
 #define HOLDERS_SHOWN 3
-
-DEFINE_AUTO(FILE, fclose)
 
 typedef enum Dimension {
 	INSTANCES,

@@ -23,7 +23,7 @@ static void describe_file(const char *path, CheckResult *result) {
 	if (!path || stat(path, &status) < 0)
 		return;
 
-	AUTO_FREE char *user = user_name(status.st_uid) ?: xformat("%u", status.st_uid);
+	AUTO_FREE char *user = user_name_or_number(status.st_uid);
 	AUTO_FREE char *group = group_name(status.st_gid) ?: xformat("%u", status.st_gid);
 	check_add_printf(result, "permissions", "%04o", status.st_mode & ALLPERMS);
 	check_add_text(result, "user", user);

@@ -1,7 +1,7 @@
 #include <syslog.h>
-#include <systemd/sd-journal.h>
 #include <unistd.h>
 
+#include "base/journal.h"
 #include "base/text.h"
 #include "check/threshold.h"
 #include "check/type.h"
@@ -9,8 +9,6 @@
 
 #define JOURNALD_SOCKET "/run/systemd/journal/socket"
 #define MESSAGE_PREFIX "MESSAGE="
-
-DEFINE_AUTO(sd_journal, sd_journal_close)
 
 /* By name, and then by number. */
 static const char *const priority_names[] = {

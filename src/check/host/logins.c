@@ -15,6 +15,7 @@ void logins_clear(Logins *logins) {
 	FOR_EACH (login, *logins) {
 		free(login->user);
 		free(login->terminal);
+		free(login->origin);
 	}
 	free(logins->items);
 	*logins = (Logins){};
@@ -45,6 +46,7 @@ bool logins_read(Logins *ret, CheckResult *result) {
 			.pid = entry.ut_pid,
 			.user = xformat("%.*s", (int)sizeof entry.ut_user, entry.ut_user),
 			.terminal = xformat("%.*s", (int)sizeof entry.ut_line, entry.ut_line),
+			.origin = xformat("%.*s", (int)sizeof entry.ut_host, entry.ut_host),
 		};
 	}
 	*ret = logins;

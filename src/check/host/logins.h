@@ -8,6 +8,7 @@ typedef struct Login {
 	pid_t pid;
 	char *user;
 	char *terminal; /* "pts/0" */
+	char *origin;   /* the other host, or "" */
 } Login;
 
 typedef struct Logins {

@@ -7,8 +7,8 @@
 #include "base/quantity.h"
 #include "base/text.h"
 #include "check/change.h"
+#include "check/network/openssl.h"
 
-DEFINE_AUTO(BIO, BIO_free)
 DEFINE_AUTO(GENERAL_NAMES, GENERAL_NAMES_free)
 
 /* From the start of the first certificate to the earliest end, on clock_wall(). */

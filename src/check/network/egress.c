@@ -1,16 +1,14 @@
 #include "check/network/egress.h"
 
 #include <arpa/inet.h>
-#include <ifaddrs.h>
 #include <net/if.h>
 #include <netinet/ether.h>
 #include <netpacket/packet.h>
 
+#include "base/interfaces.h"
 #include "base/text.h"
 
 #define INTERFACES_MAX 16
-
-DEFINE_AUTO(struct ifaddrs, freeifaddrs)
 
 const char *const interface_match_names[] = { "any", "all", NULL };
 
@@ -65,7 +63,8 @@ static bool has_label(const struct sockaddr *address, const Label *label) {
 	return link->sll_halen == ETH_ALEN && memcmp(link->sll_addr, &label->mac, ETH_ALEN) == 0;
 }
 
-char *egress_find_device(const char *interface, CheckResult *result) {
+/* The name of the interface that a name, address or MAC stands for, or NULL with the result concluded. */
+static char *egress_find_device(const char *interface, CheckResult *result) {
 	AUTO(freeifaddrs) struct ifaddrs *entries = NULL;
 	Label label = label_of(interface);
 

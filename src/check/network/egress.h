@@ -34,6 +34,3 @@ typedef void (*EgressAttempt)(const void *config, const char *device, const Chec
  */
 void egress_try(const Egress *egress, EgressAttempt attempt, const void *config, const CheckContext *context,
 		CheckResult *result);
-
-/* The name of the interface that a name, address or MAC stands for, or NULL with the result concluded. */
-char *egress_find_device(const char *interface, CheckResult *result);

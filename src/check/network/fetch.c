@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "check/network/header.h"
+#include "check/network/status-request.h"
 #include "check/network/transfer.h"
 
 static void drop_body(Arena *arena, Request *request) {
@@ -57,7 +58,9 @@ int fetch(const Request *request, const CheckContext *context, Response *ret, Ch
 	for (unsigned n_redirects = 0; n_redirects <= FETCH_REDIRECTS_MAX; n_redirects++) {
 		AUTO(response_clear) Response response = {};
 
-		int r = transfer_run(&current, context, &response, result);
+		int r = status_request_suffices(&current)
+				? status_request_run(&current, context, &response, result)
+				: transfer_run(&current, context, &response, result);
 		if (r < 0)
 			return r;
 		latency += response.latency;

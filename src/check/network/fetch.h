@@ -1,6 +1,6 @@
 #pragma once
 
-/* One HTTP request and its redirects, through libcurl. Nothing outlives it: no connection, no session. */
+/* One HTTP request and its redirects. Nothing outlives it: no connection, no session. */
 
 #include "check/network/endpoint.h"
 #include "check/network/json.h"
@@ -24,6 +24,7 @@ typedef struct Request {
 	/* Whether to read the body that comes with this status, or end with the headers. NULL reads it. */
 	bool (*wants_body)(int status, const void *userdata);
 	const void *userdata;
+	bool ignores_body; /* `wants_body` is false for every status */
 } Request;
 
 /* The last one, after any redirects. */

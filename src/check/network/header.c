@@ -1,7 +1,10 @@
 #include "check/network/header.h"
 
+#include "build-info.h"
 #include <ctype.h>
 #include <string.h>
+
+const char *const header_user_agent = "sermo/" SERMO_VERSION;
 
 static bool is_header_name(const char *name) {
 	for (const char *letter = name; *letter; letter++)

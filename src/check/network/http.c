@@ -129,10 +129,13 @@ static void prepare(Parser *parser, const Node *node, Check *check) {
 	tls_ask_grants(parser, check, &config->tls);
 }
 
+static bool judges_body(const HttpConfig *config) {
+	return config->expect_body.value || config->expect_json.count > 0;
+}
+
 static bool wants_body(int status, const void *userdata) {
 	const HttpConfig *config = userdata;
-	return (config->expect_body.value || config->expect_json.count > 0) &&
-	       status_test_passes(&config->expect_status, status);
+	return judges_body(config) && status_test_passes(&config->expect_status, status);
 }
 
 static bool judge_status(const HttpConfig *config, const Response *response, CheckResult *result) {
@@ -236,6 +239,7 @@ static void attempt(const void *settings, const char *device, const CheckContext
 		.http3 = config->http3,
 		.wants_body = wants_body,
 		.userdata = config,
+		.ignores_body = !judges_body(config),
 	};
 
 	if (fetch(&request, context, &response, result) < 0)

@@ -6,13 +6,12 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "check/network/certificate.h"
+#include "check/network/openssl.h"
 
 #define OPENSSH_MAGIC "openssh-key-v1"
 #define ED25519_BITS 256
 
-DEFINE_AUTO(BIO, BIO_free)
 DEFINE_AUTO(BIGNUM, BN_free)
-DEFINE_AUTO(EVP_PKEY, EVP_PKEY_free)
 DEFINE_AUTO(X509_REQ, X509_REQ_free)
 
 typedef struct Block {

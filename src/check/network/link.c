@@ -1,18 +1,16 @@
 #include "check/network/link.h"
 
 #include <arpa/inet.h>
-#include <ifaddrs.h>
 #include <linux/rtnetlink.h>
 #include <unistd.h>
 
+#include "base/interfaces.h"
 #include "base/text.h"
 #include "check/kernel.h"
 #include "check/network/netlink.h"
 
 /* 169.254.0.0/16 */
 #define LINK_LOCAL_PREFIX 0xa9fe
-
-DEFINE_AUTO(struct ifaddrs, freeifaddrs)
 
 static int64_t find_number(const struct nlmsghdr *message, uint16_t type) {
 	const struct nlattr *number = netlink_find(message, sizeof(struct ifinfomsg), type, sizeof(uint32_t));

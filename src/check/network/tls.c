@@ -7,12 +7,10 @@
 
 #include "base/text.h"
 #include "check/network/dial.h"
+#include "check/network/openssl.h"
 
-DEFINE_AUTO(BIO, BIO_free)
-DEFINE_AUTO(EVP_PKEY, EVP_PKEY_free)
 DEFINE_AUTO(SSL, SSL_free)
 DEFINE_AUTO(SSL_CTX, SSL_CTX_free)
-DEFINE_AUTO(X509, X509_free)
 DEFINE_AUTO(X509_STORE_CTX, X509_STORE_CTX_free)
 
 const char *const tls_words[] = { "false",  "true",    "skip-verify", "disable",     "required",

@@ -2,9 +2,10 @@
 
 #include <curl/curl.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "base/text.h"
-#include "build-info.h"
+#include "check/network/curl-list.h"
 #include "check/network/dial.h"
 #include "check/network/handover.h"
 #include "check/network/header.h"
@@ -17,9 +18,11 @@
 #endif
 
 #define HEADERS_SIZE_MAX ((size_t)1024 * 1024)
+#define POLL_MSEC 1000
 
 typedef struct Transfer {
 	const Request *request;
+	CURLM *multi;
 	CURL *curl;
 	Response response;
 	usec_t started;
@@ -34,8 +37,32 @@ typedef struct Transfer {
 	bool enough;        /* we ended it ourselves, having all that we need */
 } Transfer;
 
-static void transfer_clear(Transfer *transfer) {
+/*
+ * Making a multi handle takes a fifth of a local request, and one that never spoke TLS has nothing to
+ * remember. An easy handle is never used twice: libcurl 7.88 would append a folded first header to the freed
+ * last one of the answer before.
+ */
+static struct {
+	CURLM *multi;
+	pid_t owner; /* a child has lost its descriptors */
+} spare;
+
+static bool is_plain(const Request *request) {
+	return !url_uses_tls(&request->url) && !request->proxy && !request->socket;
+}
+
+static void release_handles(Transfer *transfer) {
 	curl_easy_cleanup(transfer->curl);
+	if (transfer->answered_at && is_plain(transfer->request)) {
+		spare.multi = transfer->multi;
+		spare.owner = getpid();
+	} else if (transfer->multi) {
+		curl_multi_cleanup(transfer->multi);
+	}
+}
+
+static void transfer_clear(Transfer *transfer) {
+	release_handles(transfer);
 	response_clear(&transfer->response);
 	curl_slist_free_all(transfer->headers);
 	curl_slist_free_all(transfer->detours);
@@ -88,8 +115,7 @@ static void end_headers(Transfer *transfer) {
 	long status = 0;
 
 	curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &status);
-	/* An interim answer: the real one follows. */
-	if (status < 200 && status != STATUS_SWITCHING) {
+	if (status_is_interim(status)) {
 		strings_clear(&transfer->response.headers);
 		return;
 	}
@@ -127,36 +153,32 @@ static size_t on_body(char *data, size_t one, size_t size, void *userdata) {
 	return transfer->enough ? 0 : size;
 }
 
-static void list_add(struct curl_slist **list, const char *line) {
-	*list = curl_slist_append(*list, line);
-	if (!*list)
-		out_of_memory();
-}
-
 static bool is_renamed(const Request *request) {
 	return request->tls.server_name && url_uses_tls(&request->url);
 }
 
-/* To libcurl, "Name:" means "leave yours out", and "Name;" is an empty value. */
-static struct curl_slist *list_headers(const Request *request) {
-	struct curl_slist *list = NULL;
+/* Some servers refuse these methods unless there is a length, even one of 0. */
+static bool sends_body(const Request *request) {
+	const char *method = request->method;
 
-	FOR_EACH (header, request->headers) {
-		AUTO_FREE char *line = *header->value ? xformat("%s: %s", header->name, header->value)
-						      : xformat("%s;", header->name);
-		list_add(&list, line);
-	}
-	if (!headers_have(&request->headers, "Content-Type")) {
+	return request->body || streq(method, "POST") || streq(method, "PUT") || streq(method, "PATCH");
+}
+
+static struct curl_slist *list_headers(const Request *request) {
+	struct curl_slist *list = curl_list_of_headers(&request->headers);
+
+	/* In place of those that libcurl would add to a body. */
+	if (sends_body(request) && !headers_have(&request->headers, "Content-Type")) {
 		AUTO_FREE char *line = xformat("Content-Type: %s", request->content_type ?: "");
-		list_add(&list, line);
+		curl_list_add(&list, line);
 	}
-	if (!headers_have(&request->headers, "Expect"))
-		list_add(&list, "Expect:");
+	if (sends_body(request) && !headers_have(&request->headers, "Expect"))
+		curl_list_add(&list, "Expect:");
 	/* libcurl would take it from the URL, where the name for TLS now stands. */
 	if (is_renamed(request) && !headers_have(&request->headers, "Host")) {
 		AUTO_FREE char *authority = url_authority(&request->url);
 		AUTO_FREE char *line = xformat("Host: %s", authority);
-		list_add(&list, line);
+		curl_list_add(&list, line);
 	}
 	return list;
 }
@@ -170,6 +192,8 @@ static CURLcode set_limits(CURL *curl, usec_t deadline) {
 		?: curl_easy_setopt(curl, CURLOPT_NOPROXY, "")
 		?: curl_easy_setopt(curl, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2)
 		?: curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L)
+		?: curl_easy_setopt(curl, CURLOPT_FRESH_CONNECT, 1L)
+		?: curl_easy_setopt(curl, CURLOPT_DNS_CACHE_TIMEOUT, 0L)
 		?: curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, timeout)
 		?: curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, timeout);
 }
@@ -180,10 +204,9 @@ static void set_request(CURL *curl, const Request *request) {
 	curl_easy_setopt(curl, CURLOPT_URL, request->url.text);
 	curl_easy_setopt(curl, CURLOPT_USERNAME, request->url.user);
 	curl_easy_setopt(curl, CURLOPT_PASSWORD, request->url.password);
-	curl_easy_setopt(curl, CURLOPT_USERAGENT, "sermo/" SERMO_VERSION);
+	curl_easy_setopt(curl, CURLOPT_USERAGENT, header_user_agent);
 	curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
-	/* Some servers refuse these methods unless there is a length, even one of 0. */
-	if (request->body || streq(method, "POST") || streq(method, "PUT") || streq(method, "PATCH")) {
+	if (sends_body(request)) {
 		curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, request->body ? (long)request->body->size : 0L);
 		curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->body ? buffer_text(request->body) : "");
 	} else if (streq(method, "HEAD")) {
@@ -212,7 +235,7 @@ static CURLcode set_server_name(Transfer *transfer) {
 	AUTO_FREE char *url = xformat("https://%s%s", named.name, request->url.target);
 	AUTO_FREE char *detour = xformat("::%s:%d", request->url.host, (int)request->url.port);
 
-	list_add(&transfer->detours, detour);
+	curl_list_add(&transfer->detours, detour);
 	return curl_easy_setopt(transfer->curl, CURLOPT_URL, url)
 		       ?: curl_easy_setopt(transfer->curl, CURLOPT_CONNECT_TO, transfer->detours);
 }
@@ -280,6 +303,11 @@ static int transport_error(const Transfer *transfer, CURLcode code) {
 	}
 }
 
+int transfer_conclude_invalid(const Peer *peer, CheckResult *result) {
+	check_conclude(result, CHECK_NOT_OK, "the answer from %s is not valid HTTP", peer->name);
+	return -EBADMSG;
+}
+
 void transfer_conclude_proxy_login(const Url *proxy, CheckResult *result) {
 	check_conclude(result, CHECK_UNAVAILABLE, "the proxy %s:%d %s", proxy->host, (int)proxy->port,
 		       proxy->user ? "refused the credentials" : "demands a login");
@@ -328,7 +356,8 @@ static void conclude_failure(const Transfer *transfer, CURLcode code, CheckResul
 		peer_conclude_unresolved(peer, NULL, result);
 	else if (code == CURLE_OPERATION_TIMEDOUT && !transfer->resolved)
 		peer_conclude_unresolved(peer, "the lookup is too slow", result);
-	else if (!transfer->resolved || code == CURLE_SSL_CACERT_BADFILE || code == CURLE_SSL_CERTPROBLEM)
+	else if (!transfer->resolved || code == CURLE_FAILED_INIT || code == CURLE_SSL_CACERT_BADFILE ||
+		 code == CURLE_SSL_CERTPROBLEM)
 		check_conclude(result, CHECK_UNAVAILABLE, "cannot probe %s: %s", peer->name,
 			       curl_easy_strerror(code));
 	else if (cause < 0)
@@ -339,7 +368,7 @@ static void conclude_failure(const Transfer *transfer, CURLcode code, CheckResul
 	else if (code == CURLE_SSL_CONNECT_ERROR)
 		check_conclude(result, CHECK_NOT_OK, "TLS handshake with %s failed", peer->name);
 	else
-		check_conclude(result, CHECK_NOT_OK, "the answer from %s is not valid HTTP", peer->name);
+		transfer_conclude_invalid(peer, result);
 }
 
 static const char *protocol_name(CURL *curl) {
@@ -353,14 +382,17 @@ static const char *protocol_name(CURL *curl) {
 	return version == CURL_HTTP_VERSION_2_0 ? "HTTP/2" : "HTTP/1.1";
 }
 
-/* Not before a worker needs it: it loads the TLS library's configuration. */
-static CURL *new_handle(void) {
+/* Not before a worker needs them: it loads the TLS library's configuration. */
+static void make_handles(Transfer *transfer) {
 	static bool initialised;
 
 	if (!initialised && curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
-		return NULL;
+		return;
 	initialised = true;
-	return curl_easy_init();
+
+	bool takes_spare = spare.multi && is_plain(transfer->request) && spare.owner == getpid();
+	transfer->multi = takes_spare ? MOVE(spare.multi) : curl_multi_init();
+	transfer->curl = transfer->multi ? curl_easy_init() : NULL;
 }
 
 bool transfer_has_http3(void) {
@@ -374,7 +406,8 @@ static int set_up(Transfer *transfer, const CheckContext *context, CheckResult *
 	int r = tls_files_read(&request->tls, context, &files, result);
 	if (r < 0)
 		return r;
-	CURL *curl = transfer->curl = new_handle();
+	make_handles(transfer);
+	CURL *curl = transfer->curl;
 	if (curl) {
 		transfer->headers = list_headers(request);
 		curl_easy_setopt(curl, CURLOPT_HTTPHEADER, transfer->headers);
@@ -393,6 +426,24 @@ static int set_up(Transfer *transfer, const CheckContext *context, CheckResult *
 	return r < 0 ? peer_conclude(&transfer->response.peer, r, result) : 0;
 }
 
+/* The transfer's own timeout ends every wait. */
+static CURLcode perform(const Transfer *transfer) {
+	CURLM *multi = transfer->multi;
+	int n_running = 0;
+	int n_more;
+
+	CURLMcode code =
+		curl_multi_add_handle(multi, transfer->curl) ?: curl_multi_perform(multi, &n_running);
+	while (code == CURLM_OK && n_running > 0)
+		code = curl_multi_poll(multi, NULL, 0, POLL_MSEC, NULL)
+			       ?: curl_multi_perform(multi, &n_running);
+
+	const CURLMsg *ending = curl_multi_info_read(multi, &n_more);
+	CURLcode result = ending ? ending->data.result : CURLE_FAILED_INIT;
+	curl_multi_remove_handle(multi, transfer->curl);
+	return result;
+}
+
 int transfer_run(const Request *request, const CheckContext *context, Response *ret, CheckResult *result) {
 	const Endpoint endpoint = { .host = request->url.host,
 				    .port = request->url.port,
@@ -406,7 +457,7 @@ int transfer_run(const Request *request, const CheckContext *context, Response *
 	if (r < 0)
 		return r;
 	transfer.started = clock_now();
-	CURLcode code = curl_easy_perform(transfer.curl);
+	CURLcode code = perform(&transfer);
 	if (!transfer.enough && (code != CURLE_OK || !transfer.answered_at)) {
 		conclude_failure(&transfer, code, result);
 		return -EIO;

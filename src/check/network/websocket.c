@@ -5,7 +5,6 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "build-info.h"
 #include "check/check.h"
 #include "check/network/connection.h"
 #include "check/network/egress.h"
@@ -92,7 +91,7 @@ static int send_request(const WebsocketConfig *config, const char *key, Connecti
 
 	buffer_printf(&request, "GET %s HTTP/1.1\r\n", config->url.target);
 	put_header(&request, config, "Host", authority);
-	put_header(&request, config, "User-Agent", "sermo/" SERMO_VERSION);
+	put_header(&request, config, "User-Agent", header_user_agent);
 	put_header(&request, config, "Connection", "Upgrade");
 	put_header(&request, config, "Upgrade", "websocket");
 	put_header(&request, config, "Sec-WebSocket-Version", "13");

@@ -69,7 +69,7 @@ void ber_put_text(Buffer *buffer, uint8_t tag, const char *text) {
 	ber_put(buffer, tag, text, strlen(text));
 }
 
-void ber_put_integer(Buffer *buffer, uint8_t tag, int64_t value) {
+void ber_put_integer(Buffer *buffer, int64_t value) {
 	uint64_t magnitude = value < 0 ? ~(uint64_t)value : (uint64_t)value;
 	size_t start = buffer->size;
 	size_t width = 1;
@@ -78,7 +78,7 @@ void ber_put_integer(Buffer *buffer, uint8_t tag, int64_t value) {
 	while (magnitude >> (8 * width - 1))
 		width++;
 	buffer_put_big_endian(buffer, (uint64_t)value, width);
-	ber_wrap(buffer, start, tag);
+	ber_wrap(buffer, start, BER_INTEGER);
 }
 
 void ber_wrap(Buffer *buffer, size_t start, uint8_t tag) {

@@ -5,7 +5,6 @@
 #include "base/bytes.h"
 
 enum {
-	BER_BOOLEAN = 0x01,
 	BER_INTEGER = 0x02,
 	BER_OCTETS = 0x04,
 	BER_NULL = 0x05,
@@ -30,6 +29,6 @@ size_t ber_take_length(Bytes *bytes);
 
 void ber_put(Buffer *buffer, uint8_t tag, const void *content, size_t size);
 void ber_put_text(Buffer *buffer, uint8_t tag, const char *text);
-void ber_put_integer(Buffer *buffer, uint8_t tag, int64_t value);
+void ber_put_integer(Buffer *buffer, int64_t value);
 /* Makes one element of everything from the offset `start` on. */
 void ber_wrap(Buffer *buffer, size_t start, uint8_t tag);

@@ -1,7 +1,8 @@
+#include "check/protocol/docker.h"
+
 #include <ctype.h>
 
 #include "base/text.h"
-#include "check/protocol/page.h"
 
 typedef struct DockerConfig {
 	ProbeConfig probe;
@@ -61,14 +62,17 @@ static bool is_container_name(const char *name) {
 	return true;
 }
 
+void docker_judge_name(Parser *parser, const Node *node, const char *name) {
+	if (!is_container_name(name))
+		parser_error(parser, node_get(node, "container"),
+			     "expected a letter or digit, followed by letters, digits, '_', '.' and '-'");
+}
+
 static void validate(Parser *parser, const Node *node, void *settings) {
 	const DockerConfig *config = settings;
 
 	if (config->container) {
-		if (!is_container_name(config->container))
-			parser_error(
-				parser, node_get(node, "container"),
-				"expected a letter or digit, followed by letters, digits, '_', '.' and '-'");
+		docker_judge_name(parser, node, config->container);
 		return;
 	}
 	/* These would fail at every run, or never, whatever the engine does. */

@@ -60,9 +60,9 @@ static void validate(Parser *parser, const Node *node, void *config) {
 static int send_bind(const ProbeConfig *probe, Connection *connection, CheckResult *result) {
 	AUTO(buffer_clear) Buffer message = {};
 
-	ber_put_integer(&message, BER_INTEGER, ID_BIND);
+	ber_put_integer(&message, ID_BIND);
 	size_t operation = message.size;
-	ber_put_integer(&message, BER_INTEGER, LDAP_VERSION);
+	ber_put_integer(&message, LDAP_VERSION);
 	ber_put_text(&message, BER_OCTETS, probe->user ?: "");
 	ber_put_text(&message, TAG_SIMPLE_PASSWORD, probe->password ?: "");
 	ber_wrap(&message, operation, TAG_BIND);
@@ -73,7 +73,7 @@ static int send_bind(const ProbeConfig *probe, Connection *connection, CheckResu
 static void send_unbind(Connection *connection, CheckResult *result) {
 	AUTO(buffer_clear) Buffer message = {};
 
-	ber_put_integer(&message, BER_INTEGER, ID_UNBIND);
+	ber_put_integer(&message, ID_UNBIND);
 	ber_put_text(&message, TAG_UNBIND, "");
 	ber_wrap(&message, 0, BER_SEQUENCE);
 	connection_write(connection, message.data, message.size, result);

@@ -82,7 +82,8 @@ Bytes smb_reply_part(const SmbClient *client, size_t offset, size_t size) {
 	return bytes_split(&reply, size);
 }
 
-Bytes smb_reply_body(const SmbClient *client) {
+/* What follows the header of the last reply. */
+static Bytes smb_reply_body(const SmbClient *client) {
 	return smb_reply_part(client, SMB_HEADER_SIZE, client->reply.size - SMB_HEADER_SIZE);
 }
 

@@ -54,8 +54,7 @@ int smb_connect_share(SmbClient *client, const char *host, const char *share);
 
 /* `what` completes "refused …" in a message. */
 int smb_call(SmbClient *client, SmbCommand command, const Buffer *body, const char *what);
-/* Of the last reply: what follows the header, and a part whose offset counts from the header's start. */
-Bytes smb_reply_body(const SmbClient *client);
+/* Of the last reply. The offset counts from the header's start. */
 Bytes smb_reply_part(const SmbClient *client, size_t offset, size_t size);
 int smb_garbled(const SmbClient *client);
 

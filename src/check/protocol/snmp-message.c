@@ -102,9 +102,9 @@ bool snmp_is_authentic(const Buffer *datagram, const SnmpMessage *message, const
 static void put_pdu(Buffer *datagram, const SnmpMessage *message) {
 	size_t start = datagram->size;
 
-	ber_put_integer(datagram, BER_INTEGER, message->id);
-	ber_put_integer(datagram, BER_INTEGER, message->error);
-	ber_put_integer(datagram, BER_INTEGER, 0);
+	ber_put_integer(datagram, message->id);
+	ber_put_integer(datagram, message->error);
+	ber_put_integer(datagram, 0);
 	ber_put(datagram, BER_SEQUENCE, message->bindings.data, message->bindings.size);
 	ber_wrap(datagram, start, message->pdu);
 }
@@ -115,16 +115,16 @@ static void put_v3(Buffer *datagram, const SnmpMessage *message, bool is_signed)
 	const SnmpEngine *engine = &message->engine;
 	size_t start = datagram->size;
 
-	ber_put_integer(datagram, BER_INTEGER, message->id);
-	ber_put_integer(datagram, BER_INTEGER, MESSAGE_SIZE_MAX);
+	ber_put_integer(datagram, message->id);
+	ber_put_integer(datagram, MESSAGE_SIZE_MAX);
 	ber_put(datagram, BER_OCTETS, &flags, sizeof flags);
-	ber_put_integer(datagram, BER_INTEGER, SECURITY_USER_BASED);
+	ber_put_integer(datagram, SECURITY_USER_BASED);
 	ber_wrap(datagram, start, BER_SEQUENCE);
 
 	start = datagram->size;
 	ber_put(datagram, BER_OCTETS, engine->id.data, engine->id.size);
-	ber_put_integer(datagram, BER_INTEGER, engine->boots);
-	ber_put_integer(datagram, BER_INTEGER, engine->time);
+	ber_put_integer(datagram, engine->boots);
+	ber_put_integer(datagram, engine->time);
 	ber_put(datagram, BER_OCTETS, message->name.data, message->name.size);
 	ber_put(datagram, BER_OCTETS, (uint8_t[DIGEST_SIZE]){}, is_signed ? DIGEST_SIZE : 0);
 	ber_put_text(datagram, BER_OCTETS, ""); /* for privacy */
@@ -142,7 +142,7 @@ bool snmp_compose(const SnmpMessage *message, const SnmpKey *key, Buffer *datagr
 	SnmpMessage written;
 
 	buffer_truncate(datagram, 0);
-	ber_put_integer(datagram, BER_INTEGER, message->version);
+	ber_put_integer(datagram, message->version);
 	if (message->version == SNMP_V3) {
 		put_v3(datagram, message, key);
 	} else {

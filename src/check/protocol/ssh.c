@@ -10,6 +10,7 @@
 #define FINGERPRINT_DIGITS 43
 #define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 #define OPENING_MAX ((size_t)8192)
+#define ED25519_KEY_SIZE 32
 
 /* In OpenSSH's order, so that we see the key that `ssh` shows. */
 static const char *const host_key_algorithms[] = {
@@ -199,11 +200,16 @@ static void order_host_keys(LIBSSH2_SESSION *session) {
 	api.libssh2_session_method_pref(session, LIBSSH2_METHOD_HOSTKEY, buffer_text(&order));
 }
 
+/* Version 1.10 reads a whole Ed25519 key out of a host key that is too short for one. */
+static void *allocate_with_margin(size_t size, void **userdata) {
+	return size <= SIZE_MAX - ED25519_KEY_SIZE ? calloc(1, size + ED25519_KEY_SIZE) : NULL;
+}
+
 static bool exchange_keys(Client *client) {
 	const char *peer = client->connection->peer.name;
 
 	if (api.libssh2_init(0) == 0)
-		client->session = api.libssh2_session_init_ex(NULL, NULL, NULL, client);
+		client->session = api.libssh2_session_init_ex(allocate_with_margin, NULL, NULL, client);
 	if (!client->session) {
 		check_conclude(client->result, CHECK_UNAVAILABLE, "cannot set up libssh2");
 		return false;

@@ -19,7 +19,7 @@ static void answer(const void *settings, const Knowledge *known, CheckResult *re
 		return;
 	}
 	if (!unit->answered) {
-		check_conclude(result, CHECK_UNAVAILABLE, "the init system does not answer");
+		check_conclude(result, CHECK_UNAVAILABLE, "%s", unit_trouble(unit));
 		return;
 	}
 

@@ -84,7 +84,7 @@ Data *sighting_report(const Sighting *sighting, const ProcessReport *report, Che
 	if (!data)
 		return NULL;
 
-	AUTO_FREE char *user = user_name(sighting->uid) ?: xformat("%u", sighting->uid);
+	AUTO_FREE char *user = user_name_or_number(sighting->uid);
 	data_add_integer(data, "pid", sighting->pid);
 	data_add_text(data, "process", report->name);
 	data_add_text(data, "user", user);

@@ -1,15 +1,16 @@
 #include "daemon/bus/call.h"
 
-#include <unistd.h>
-
 #include "base/text.h"
 #include "daemon/access-log.h"
+#include "daemon/bus/caller.h"
 
 /* dbus-daemon lets one connection wait for 128 replies. */
 #define UNIDENTIFIED_CALLS_MAX 48
 #define UNPRIVILEGED_CALLS_MAX 64
 #define CALLS_PER_USER_MAX 16
 #define CALLS_MAX 4096
+/* A call is held until it is answered, and the system bus lets anyone send 32 MiB. */
+#define ARGUMENTS_SIZE_MAX ((size_t)256 * 1024)
 
 #define POLKIT_NAME "org.freedesktop.PolicyKit1"
 #define POLKIT_PATH "/org/freedesktop/PolicyKit1/Authority"
@@ -19,14 +20,24 @@
 #define ERROR_TEXT_MAX 65536
 #define STORE_TIMEOUT (5 * SECOND)
 
-/* These need a right, and yet only look. */
-static const char *const harmless_verbs[] = { "blockers", "preflight", "probe", NULL };
+const Access access_inspection = { MANAGE_SERVICES, "inspect", .optional = true };
+
+/* These need a right, and yet only look. The web's log has every POST all the same. */
+static const char *const harmless_verbs[] = { "preflight", "probe", NULL };
+
+static bool belongs_in_log(const Call *call) {
+	const Access *access = &call->access;
+
+	if (!call->identified || !access->verb || access->optional || streq(access->verb, "blockers"))
+		return false;
+	return call->caller.is_web || table_index(harmless_verbs, access->verb) < 0;
+}
 
 void call_log(Call *call, const char *status, const char *message) {
 	const Access *access = &call->access;
 	const char *service = call->service ? call->service->record.name : access->service;
 	const AccessEntry entry = {
-		.actor = call->caller.uid,
+		.caller = &call->caller,
 		.is_authorised = call->audience == FOR_AUTHORISED,
 		.command = access->verb,
 		.target = call->watch ? call->watch->name : service,
@@ -34,8 +45,7 @@ void call_log(Call *call, const char *status, const char *message) {
 		.message = message,
 	};
 
-	if (!call->is_logged && call->identified && access->verb && !access->optional &&
-	    table_index(harmless_verbs, access->verb) < 0)
+	if (!call->is_logged && belongs_in_log(call))
 		access_log_add(call->server->manager->access_log, &entry);
 	call->is_logged = true;
 }
@@ -62,11 +72,7 @@ void calls_cancel(BusServer *server, sd_bus *bus) {
 }
 
 Writer call_writer(Call *call) {
-	Writer writer = {};
-
-	int r = sd_bus_message_new_method_return(call->message, &writer.message);
-	writer.error = r < 0 ? r : 0;
-	return writer;
+	return reply_begin(call->message);
 }
 
 /* If the caller has gone these sends fail, and there is nobody to tell. */
@@ -129,6 +135,8 @@ void call_fail(Call *call, const char *error_name, const char *format, ...) {
 /* Time has passed since the call came, a person's typing perhaps, so everything is looked at only now. */
 static void proceed(Call *call, Audience audience) {
 	call->audience = audience;
+	if (call->access.action && !call->access.optional && !call->caller.is_web)
+		caller_find_name(&call->caller, call->pid);
 	if (call->server->manager->stopping)
 		call_fail(call, SD_BUS_ERROR_FAILED, "sermod is shutting down");
 	else if (call->service && !call->service->spec)
@@ -193,16 +201,12 @@ static int ask_polkit(Call *call) {
 					 interactive ? PASSWORD_TIMEOUT : 0);
 }
 
-static bool is_privileged(uid_t uid) {
-	return uid == 0 || uid == geteuid();
-}
-
 static bool has_room_for(const Call *call) {
 	size_t unprivileged = 0;
 	size_t of_this_user = 0;
 
 	LIST_FOR_EACH (Call, other, call->server->calls) {
-		unprivileged += other->identified && !is_privileged(other->caller.uid);
+		unprivileged += other->identified && !uid_is_privileged(other->caller.uid);
 		of_this_user += other->identified && other->caller.uid == call->caller.uid;
 	}
 	return unprivileged <= UNPRIVILEGED_CALLS_MAX && of_this_user <= CALLS_PER_USER_MAX;
@@ -210,7 +214,7 @@ static bool has_room_for(const Call *call) {
 
 static void authorise(Call *call) {
 	call->identified = true;
-	if (is_privileged(call->caller.uid))
+	if (uid_is_privileged(call->caller.uid))
 		proceed(call, FOR_AUTHORISED);
 	else if (!has_room_for(call))
 		call_fail(call, SD_BUS_ERROR_LIMITS_EXCEEDED, "Too many calls are in progress");
@@ -271,6 +275,8 @@ static int begin(BusServer *server, sd_bus_message *message, const Call *wanted,
 	    (peer->is_system_bus && count_unidentified(server) >= UNIDENTIFIED_CALLS_MAX))
 		return sd_bus_error_set(error, SD_BUS_ERROR_LIMITS_EXCEEDED,
 					"Too many calls are in progress");
+	if (!bus_message_fits(message, ARGUMENTS_SIZE_MAX))
+		return sd_bus_error_set(error, SD_BUS_ERROR_LIMITS_EXCEEDED, "The arguments are too large");
 
 	Call *call = NEW(Call);
 	*call = *wanted;
@@ -278,6 +284,14 @@ static int begin(BusServer *server, sd_bus_message *message, const Call *wanted,
 	call->message = sd_bus_message_ref(message);
 	list_append(&server->calls, &call->link);
 
+	if (peer->is_web) {
+		call->identified = true;
+		if (web_peer_identify(server, message, &call->caller))
+			proceed(call, FOR_AUTHORISED);
+		else
+			authorise(call);
+		return 1;
+	}
 	/* On the private socket a client writes its own "sender", so only the kernel's word counts. */
 	if (!peer->is_system_bus) {
 		call->caller.uid = peer->uid;

@@ -17,6 +17,9 @@ typedef struct Access {
 	bool optional;       /* without the right the call goes on, and sees less */
 } Access;
 
+/* Anyone may ask; only those with the right have root's commands run for them, and see what they print. */
+extern const Access access_inspection;
+
 typedef struct Call Call;
 typedef void (*CallFn)(Call *call);
 
@@ -60,6 +63,12 @@ void call_reply(Call *call, Writer *reply);
  */
 void call_reply_when_stored(Call *call, Writer *reply);
 void call_fail(Call *call, const char *error_name, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Runs that operation on the call's service, and replies with its outcome. */
+void call_operate(Call *call, Action action, const Particulars *particulars);
+/* "monitor" or "unmonitor", by the argument of a SetMonitored. */
+const char *monitoring_verb(sd_bus_message *message);
+/* The handler that pauses or resumes the call's service or watch, as its verb says. */
+void call_set_monitored(Call *call);
 void call_refuse_unknown_notifier(Call *call, const Notifiers *notifiers, const char *name);
 
 /* For `work` that writes to the store: has `expired` called with the call if that takes too long. */

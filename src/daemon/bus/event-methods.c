@@ -22,23 +22,32 @@ static int refuse_kind(sd_bus_error *error) {
 				 buffer_text(&kinds));
 }
 
-static int read_filter(sd_bus_message *message, EventFilter *filter, sd_bus_error *error) {
+typedef struct EventRequest {
+	EventFilter filter;
+	const char *app;
+} EventRequest;
+
+static int read_request(sd_bus_message *message, EventRequest *request, sd_bus_error *error) {
 	static const Option options[] = {
-		{ "service", 's', offsetof(EventFilter, service) },
-		{ "watch", 's', offsetof(EventFilter, watch) },
-		{ "limit", 'u', offsetof(EventFilter, limit) },
-		{ "kind", 's', offsetof(EventFilter, kind) },
-		{ "since", 't', offsetof(EventFilter, since) },
-		{ "until", 't', offsetof(EventFilter, until) },
-		{ "after_id", 't', offsetof(EventFilter, after_id) },
-		{ "before_id", 't', offsetof(EventFilter, before_id) },
-		{ "oldest_first", 'b', offsetof(EventFilter, oldest_first) },
+		{ "service", 's', offsetof(EventRequest, filter.service) },
+		{ "watch", 's', offsetof(EventRequest, filter.watch) },
+		{ "limit", 'u', offsetof(EventRequest, filter.limit) },
+		{ "kind", 's', offsetof(EventRequest, filter.kind) },
+		{ "since", 't', offsetof(EventRequest, filter.since) },
+		{ "until", 't', offsetof(EventRequest, filter.until) },
+		{ "after_id", 't', offsetof(EventRequest, filter.after_id) },
+		{ "before_id", 't', offsetof(EventRequest, filter.before_id) },
+		{ "oldest_first", 'b', offsetof(EventRequest, filter.oldest_first) },
+		{ "status", 's', offsetof(EventRequest, filter.status) },
+		{ "only_errors", 'b', offsetof(EventRequest, filter.only_errors) },
+		{ "app", 's', offsetof(EventRequest, app) },
 		{},
 	};
+	EventFilter *filter = &request->filter;
 	int64_t *const bounds[] = { &filter->since, &filter->until, &filter->after_id, &filter->before_id };
 
-	*filter = (EventFilter){ .limit = EVENTS_DEFAULT };
-	int r = options_read(message, options, filter, error);
+	*request = (EventRequest){ .filter.limit = EVENTS_DEFAULT };
+	int r = options_read(message, options, request, error);
 	if (r < 0)
 		return r;
 
@@ -71,11 +80,24 @@ static void on_events(const char *failure, const Events *events, void *userdata)
 	call_reply(call, &reply);
 }
 
+static char *list_services_of_app(const Generation *generation, const char *app) {
+	Buffer names = {};
+
+	FOR_EACH (spec, generation->services)
+		if (strings_contains(&spec->apps, app))
+			buffer_printf(&names, "/%s/", spec->name);
+	return buffer_take(&names);
+}
+
 static void get_events(Call *call) {
 	Store *store = call->server->manager->site.store;
-	EventFilter filter;
+	EventRequest request;
 
-	read_filter(call->message, &filter, NULL);
+	read_request(call->message, &request, NULL);
+	AUTO_FREE char *services =
+		request.app ? list_services_of_app(call->server->manager->generation, request.app) : NULL;
+	EventFilter filter = request.filter;
+	filter.services = services;
 	if (call->audience == FOR_ANYONE)
 		filter.limit = MIN(filter.limit, EVENTS_FOR_ANYONE_MAX);
 	if (store)
@@ -86,12 +108,12 @@ static void get_events(Call *call) {
 }
 
 int method_get_events(sd_bus_message *message, void *server, sd_bus_error *error) {
-	EventFilter filter;
+	EventRequest request;
 
-	int r = read_filter(message, &filter, error);
+	int r = read_request(message, &request, error);
 	if (r < 0)
 		return r;
-	const Access access = { MANAGE_SERVICES, "inspect", filter.service, .optional = true };
+	const Access access = { MANAGE_SERVICES, "inspect", request.filter.service, .optional = true };
 	return call_begin(server, message, NULL, access, get_events, error);
 }
 

@@ -4,6 +4,7 @@
 #include "daemon/bus/call.h"
 #include "daemon/bus/options.h"
 #include "daemon/history.h"
+#include "daemon/own-usage.h"
 #include "daemon/sampling.h"
 #include "daemon/watch/sampling.h"
 
@@ -83,27 +84,12 @@ static void put_sla(Writer *writer, const Sla *sla) {
 	put_real(writer, "coverage", sla->coverage);
 }
 
-/* Each of these two is ended by put_nested_close(). */
-static void put_dictionary_open(Writer *writer, const char *key) {
-	put_open(writer, key, "a{sv}");
-	write_open(writer, 'a', "{sv}");
-}
-
-static void put_list_open(Writer *writer, const char *key) {
-	put_open(writer, key, "aa{sv}");
-	write_open(writer, 'a', "a{sv}");
-}
-
-static void put_nested_close(Writer *writer) {
-	write_close(writer);
-	put_close(writer);
-}
-
 static void open_subject(Writer *writer, const char *service, const char *check) {
 	const char *watch = after_prefix(service, WATCH_KEY_PREFIX);
 
 	write_open(writer, 'a', "{sv}");
-	put_text(writer, "service", watch ?: service);
+	if (!streq(service, OWN_USAGE_KEY))
+		put_text(writer, "service", watch ?: service);
 	if (check && !watch) {
 		/* A band's series has the datum's name after the check's. */
 		AUTO_FREE char *name = xstrndup(check, strcspn(check, ":"));
@@ -312,6 +298,29 @@ static void get_metric_series(Call *call) {
 					on_metric_series, call);
 }
 
+static void get_own_metric_series(Call *call) {
+	static const Option options[] = {
+		{ "metric", 's', offsetof(Request, metric) },
+		{ "since_usec", 't', offsetof(Request, since) },
+		{},
+	};
+	Request request;
+
+	if (!read_request(call, options, &request))
+		return;
+	for (const Metric *metric = metrics; metric < metrics + COUNT(metrics); metric++) {
+		if (metric->of_check || metric->series == SERIES_SERVICE ||
+		    !streq(metric->name, request.metric ?: "cpu"))
+			continue;
+		call->work = history_ask_points(call->server->manager->history,
+						&(SeriesName){ metric->series, OWN_USAGE_KEY },
+						(usec_t)request.since, on_metric_series, call);
+		return;
+	}
+	call_fail(call, SD_BUS_ERROR_INVALID_ARGS,
+		  "Unknown metric '%s'; sermod has cpu, memory, io_read, io_write, fds", request.metric);
+}
+
 static void put_incidents(Writer *writer, const Spans *incidents) {
 	put_list_open(writer, "incidents");
 	for (size_t i = 0; i < MIN(incidents->count, INCIDENTS_MAX); i++) {
@@ -385,6 +394,10 @@ int method_get_sla_series(sd_bus_message *message, void *service, sd_bus_error *
 
 int method_get_metric_series(sd_bus_message *message, void *service, sd_bus_error *error) {
 	return service_call_begin(message, service, (Access){}, get_metric_series, error);
+}
+
+int method_get_own_metric_series(sd_bus_message *message, void *server, sd_bus_error *error) {
+	return call_begin(server, message, NULL, (Access){}, get_own_metric_series, error);
 }
 
 int method_get_sla_report(sd_bus_message *message, void *service, sd_bus_error *error) {

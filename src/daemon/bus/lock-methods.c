@@ -14,6 +14,7 @@ typedef struct LockOptions {
 	uint64_t ttl;
 	uint64_t timeout;
 	bool owned;
+	bool inactive_only;
 	uint32_t child_pid;
 } LockOptions;
 
@@ -30,6 +31,7 @@ static const Option acquire_options[] = {
 static const Option release_options[] = {
 	{ "name", 's', offsetof(LockOptions, name) },
 	{ "owned", 'b', offsetof(LockOptions, owned) },
+	{ "inactive_only", 'b', offsetof(LockOptions, inactive_only) },
 	{},
 };
 
@@ -73,7 +75,7 @@ static bool identify(Call *call, const LockOptions *options, LockOrder *order) {
 			  .owner = options->owned ? caller.handle : (ProcessHandle){},
 			  .child = child.handle },
 		.client = caller.handle,
-		.caller_uid = call->caller.uid,
+		.caller = caller_copy(&call->caller),
 	};
 	return true;
 }
@@ -140,6 +142,7 @@ static void release(Call *call) {
 	if (!identify(call, &options, &order))
 		return;
 	order.patience = RELEASE_PATIENCE;
+	order.spares_active = options.inactive_only;
 	call->work = locking_release(call->service, &order, on_released, call);
 }
 
@@ -149,6 +152,9 @@ int method_release_lock(sd_bus_message *message, void *service, sd_bus_error *er
 	int r = read_lock_options(message, release_options, service, &options, error);
 	if (r < 0)
 		return r;
+	if (options.owned && options.inactive_only)
+		return sd_bus_error_set(error, SD_BUS_ERROR_INVALID_ARGS,
+					"owned and inactive_only exclude each other");
 	return service_call_begin(message, service, (Access){ options.owned ? NULL : MANAGE_LOCKS, "unlock" },
 				  release, error);
 }

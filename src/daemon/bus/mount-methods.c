@@ -7,7 +7,7 @@
 #include "daemon/watch/mounting.h"
 
 /* In the order of MountVerb. */
-static const char *const mount_methods[] = { "Mount", "Unmount", "GetBlockers", NULL };
+static const char *const mount_methods[] = { "Mount", "Unmount", "GetBlockers", "AlertBlockers", NULL };
 
 static const Option unmount_options[] = {
 	{ "force", 'b', offsetof(MountRequest, force) },
@@ -34,6 +34,18 @@ void write_mount_status(Writer *writer, const Watch *watch) {
 		put_text(writer, "state", r < 0 ? "unknown" : count.users > 0 ? "mounted" : "unmounted");
 	}
 	write_close(writer);
+}
+
+int method_list_mounts(sd_bus_message *message, void *server, sd_bus_error *error) {
+	const Manager *manager = ((BusServer *)server)->manager;
+	Writer reply = reply_begin(message);
+
+	write_open(&reply, 'a', "a{sv}");
+	FOR_EACH (spec, manager->generation->watches)
+		if (spec->mount.path)
+			write_mount_status(&reply, watches_find(manager, spec->name));
+	write_close(&reply);
+	return reply_send(&reply);
 }
 
 static Datum datum_of(const Incident *blocker, const char *name) {
@@ -114,7 +126,7 @@ static void run_request(Call *call) {
 
 	read_request(call->message, &request, NULL);
 	if (!watch->spec->mount.path)
-		call_fail(call, SD_BUS_ERROR_FAILED, "The watch %s has no 'mount'", watch->name);
+		call_fail(call, ERROR_NO_SUCH_MOUNT, "The watch %s has no 'mount'", watch->name);
 	else if (!watch->spec->enabled)
 		call_fail(call, SD_BUS_ERROR_FAILED, "%s is disabled by 'enabled: false'", watch->name);
 	else

@@ -36,8 +36,8 @@ static void send_test(Call *call, const Notifier *notifier) {
 
 	uname(&system);
 	AUTO_FREE char *subject = xformat("[sermo] %s TEST: %s", system.nodename, message);
-	AUTO_FREE char *body =
-		xformat("User %u asked for a test of the notifier %s.", call->caller.uid, notifier->name);
+	AUTO_FREE char *body = xformat("This test of the notifier %s was asked for by %s.", notifier->name,
+				       call->caller.name);
 	Pair fields[] = { { "SERMO_HOST", system.nodename }, { "SERMO_TEST", "1" } };
 	Notice notice = {
 		.event = { .time = clock_wall(), .kind = EVENT_ALERT, .status = "test", .message = message },

@@ -2,6 +2,13 @@
 
 #include "base/text.h"
 
+const char *const step_state_names[] = {
+	[STEP_RUNNING] = "running",
+	[STEP_OK] = "ok",
+	[STEP_FAILED] = "failed",
+	[STEP_UNKNOWN] = "unknown",
+};
+
 void write_event(Writer *writer, const Event *event, Audience audience) {
 	write_open(writer, 'a', "{sv}");
 	put_number(writer, "id", 't', event->id);
@@ -111,7 +118,7 @@ void write_checks(Writer *writer, const ServiceSpec *spec, const Findings *findi
 	write_close(writer);
 }
 
-static void write_lock(Writer *writer, const Lock *lock) {
+void write_lock(Writer *writer, const Lock *lock) {
 	write_open(writer, 'a', "{sv}");
 	put_text(writer, "service", lock->service);
 	put_text_if_any(writer, "name", lock->name);
@@ -155,11 +162,8 @@ static void write_process(Writer *writer, const Member *member, Audience audienc
 	put_text_if_any(writer, "exe", process->exe);
 	put_boolean(writer, "exe_resolved", process->exe);
 	put_text_if_any(writer, "exe_previous", process->exe_previous);
-	if (audience == FOR_AUTHORISED && member->arguments.count > 0) {
-		put_open(writer, "cmdline", "as");
-		write_strings(writer, &member->arguments);
-		put_close(writer);
-	}
+	if (audience == FOR_AUTHORISED && member->arguments.count > 0)
+		put_strings(writer, "cmdline", &member->arguments);
 	put_text_if_any(writer, "role", member->role);
 	put_text(writer, "source", member_source_names[member->source]);
 	put_flag(writer, "delegated", member->delegated);
@@ -173,4 +177,37 @@ void write_processes(Writer *writer, const Roster *roster, Audience audience) {
 	FOR_EACH (member, *roster)
 		write_process(writer, member, audience);
 	write_close(writer);
+}
+
+void put_progress(Writer *writer, const Window *window, const Progress *progress) {
+	AUTO_FREE char *needed = window_describe(window);
+	AUTO_FREE char *seen = progress_is_gathering(progress)
+				       ? window_describe_progress(window, progress, clock_now())
+				       : NULL;
+
+	put_text(writer, "window", needed);
+	put_boolean(writer, "firing", progress->firing);
+	put_text_if_any(writer, "progress", seen);
+}
+
+static void put_kept_event(Writer *writer, const char *key, const KeptEvent *kept) {
+	if (kept->event.id == 0)
+		return;
+	put_open(writer, key, "a{sv}");
+	write_event(writer, &kept->event, FOR_ANYONE);
+	put_close(writer);
+}
+
+void put_recent_events(Writer *writer, const Recap *recap) {
+	put_kept_event(writer, "last_event", &recap->last_event);
+	put_kept_event(writer, "last_action", &recap->last_action);
+}
+
+void put_bands(Writer *writer, const Check *check) {
+	AUTO(strings_clear) Strings fields = {};
+
+	FOR_EACH (band, check->bands)
+		if (!band->is_off)
+			strings_add(&fields, band->field);
+	put_strings(writer, "bands", &fields);
 }

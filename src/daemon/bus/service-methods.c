@@ -10,9 +10,6 @@
 #include "daemon/task.h"
 #include "init/init.h"
 
-/* Anyone may ask; only those with the right have root's commands run for them, and see what they print. */
-static const Access inspection = { MANAGE_SERVICES, "inspect", .optional = true };
-
 /* Each operation's method is named after its action. */
 static Action action_of(sd_bus_message *message) {
 	Action action = ACTION_START;
@@ -76,12 +73,11 @@ static void put_details(Writer *reply, const Outcome *outcome, Audience audience
 		write_locks(reply, outcome->locks);
 		put_close(reply);
 	}
-	if (outcome->warnings->count > 0) {
-		put_open(reply, "warnings", "as");
-		write_strings(reply, outcome->warnings);
-		put_close(reply);
-	}
+	if (outcome->warnings->count > 0)
+		put_strings(reply, "warnings", outcome->warnings);
 	put_processes(reply, outcome->residuals, audience);
+	if (outcome->action == ACTION_BUTTON && audience == FOR_AUTHORISED)
+		put_lines_if_any(reply, "output", outcome->output);
 }
 
 /* Leaves the details open, for finish_result(). */
@@ -92,7 +88,8 @@ static Writer begin_result(Call *call, const char *status, const char *message) 
 	write_text(&reply, status);
 	write_text(&reply, message);
 	write_open(&reply, 'a', "{sv}");
-	put_text(&reply, "backend", init_name(call->server->manager->generation->backend));
+	put_text(&reply, "backend",
+		 generation_backend_name(call->server->manager->generation, call->service->spec));
 	return reply;
 }
 
@@ -122,6 +119,30 @@ static void operate(Call *call) {
 		return;
 	Writer reply = begin_result(call, "started", "");
 	finish_result(call, &reply);
+}
+
+void call_operate(Call *call, Action action, const Particulars *particulars) {
+	call->work = task_start_with(call->service, action, particulars, &call->caller, on_outcome, call);
+}
+
+static void run_button(Call *call) {
+	const char *name = "";
+
+	sd_bus_message_rewind(call->message, true);
+	sd_bus_message_read(call->message, "s", &name);
+	FOR_EACH (button, call->service->spec->buttons) {
+		if (streq(button->name, name)) {
+			call_operate(call, ACTION_BUTTON, &(Particulars){ .button = button });
+			return;
+		}
+	}
+	call_fail(call, ERROR_NO_SUCH_BUTTON, "%s has no button called '%s'", call->service->record.name,
+		  name);
+}
+
+int method_run_button(sd_bus_message *message, void *service, sd_bus_error *error) {
+	return service_call_begin(message, service, (Access){ MANAGE_SERVICES, action_names[ACTION_BUTTON] },
+				  run_button, error);
 }
 
 static void on_strays(const ServiceSpec *spec, const Facts *facts, void *userdata) {
@@ -156,7 +177,7 @@ int method_operate(sd_bus_message *message, void *service, sd_bus_error *error) 
 	if (r < 0)
 		return r;
 	if (!options.apply)
-		return service_call_begin(message, service, inspection, preview_reap, error);
+		return service_call_begin(message, service, access_inspection, preview_reap, error);
 	return service_call_begin(message, service, access, operate, error);
 }
 
@@ -216,7 +237,7 @@ static void explain(Call *call) {
 }
 
 int method_explain(sd_bus_message *message, void *service, sd_bus_error *error) {
-	return service_call_begin(message, service, inspection, explain, error);
+	return service_call_begin(message, service, access_inspection, explain, error);
 }
 
 static void reply_with_health(Call *call, bool healthy, const ServiceSpec *spec, const Findings *findings) {
@@ -245,7 +266,28 @@ static void probe(Call *call) {
 }
 
 int method_probe(sd_bus_message *message, void *service, sd_bus_error *error) {
-	return service_call_begin(message, service, inspection, probe, error);
+	return service_call_begin(message, service, access_inspection, probe, error);
+}
+
+static void on_unit(const ServiceSpec *spec, const Facts *facts, void *userdata) {
+	Call *call = userdata;
+
+	if (!facts->unit.answered) {
+		call_fail(call, SD_BUS_ERROR_FAILED, "%s cannot be looked at: %s", spec->unit,
+			  unit_trouble(&facts->unit));
+		return;
+	}
+	Writer reply = call_writer(call);
+	write_text(&reply, unit_status_names[facts->unit.status]);
+	call_reply(call, &reply);
+}
+
+static void query_unit(Call *call) {
+	call->work = inquiry_start(call->service, INQUIRE_UNIT, on_unit, call);
+}
+
+int method_query_unit(sd_bus_message *message, void *service, sd_bus_error *error) {
+	return service_call_begin(message, service, (Access){}, query_unit, error);
 }
 
 static void on_processes(const ServiceSpec *spec, const Facts *facts, void *userdata) {
@@ -262,14 +304,17 @@ static void on_processes(const ServiceSpec *spec, const Facts *facts, void *user
 }
 
 static void get_processes(Call *call) {
-	call->work = inquiry_start(call->service, INQUIRE_PROCESSES, on_processes, call);
+	InquiryKind kind =
+		call->audience == FOR_AUTHORISED ? INQUIRE_PROCESSES : INQUIRE_PROCESSES_IN_PASSING;
+
+	call->work = inquiry_start(call->service, kind, on_processes, call);
 }
 
 int method_get_processes(sd_bus_message *message, void *service, sd_bus_error *error) {
-	return service_call_begin(message, service, inspection, get_processes, error);
+	return service_call_begin(message, service, access_inspection, get_processes, error);
 }
 
-static const char *monitoring_verb(sd_bus_message *message) {
+const char *monitoring_verb(sd_bus_message *message) {
 	int monitored = true;
 
 	sd_bus_message_rewind(message, true);
@@ -277,22 +322,26 @@ static const char *monitoring_verb(sd_bus_message *message) {
 	return monitored ? "monitor" : "unmonitor";
 }
 
-static void set_monitored(Call *call) {
+void call_set_monitored(Call *call) {
 	Service *service = call->service;
+	Watch *watch = call->watch;
 	const Event event = { .kind = EVENT_ACTION,
-			      .service = service->record.name,
+			      .service = service ? service->record.name : NULL,
+			      .watch = service ? NULL : watch->name,
 			      .action = call->access.verb,
 			      .status = "ok" };
 	bool pause = streq(call->access.verb, "unmonitor");
+	ChangeSource source = caller_source(&call->caller);
 
-	if (!service->spec->enabled) {
+	if (service ? !service->spec->enabled : !watch->spec->enabled) {
 		call_fail(call, SD_BUS_ERROR_FAILED, "%s is disabled by 'enabled: false'",
-			  service->record.name);
+			  event.service ?: event.watch);
 		return;
 	}
-	bool changed = service_set_paused(service, pause, CHANGED_BY_CLI);
+	bool changed =
+		service ? service_set_paused(service, pause, source) : watch_set_paused(watch, pause, source);
 	if (changed)
-		event_log(service->manager, event_by(event, &call->caller), "monitoring %s",
+		event_log(call->server->manager, event_by(event, &call->caller), "monitoring %s",
 			  pause ? "is paused" : "resumes");
 
 	Writer reply = call_writer(call);
@@ -302,5 +351,5 @@ static void set_monitored(Call *call) {
 
 int method_set_monitored(sd_bus_message *message, void *service, sd_bus_error *error) {
 	return service_call_begin(message, service, (Access){ MANAGE_SERVICES, monitoring_verb(message) },
-				  set_monitored, error);
+				  call_set_monitored, error);
 }

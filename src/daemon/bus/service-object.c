@@ -27,6 +27,7 @@ GETTER(get_name, write_text, service->record.name)
 GETTER(get_display_name, write_text, service->spec->display_name)
 GETTER(get_description, write_text, service->spec->description)
 GETTER(get_category, write_text, service->spec->category)
+GETTER(get_backend, write_text, generation_backend_name(service->manager->generation, service->spec))
 GETTER(get_unit, write_text, service->unit_name)
 GETTER(get_dry_run, write_boolean, service->spec->dry_run)
 GETTER(get_operation_timeout, write_number, 't', service->spec->operation_timeout)
@@ -46,10 +47,11 @@ GETTER(get_checks, write_checks, service->spec, &service->findings, SECTION_BIT(
 GETTER(get_locks, write_current_locks, service)
 
 /* clang-format off */
-#define OPERATION(name) \
+#define OPERATION_BY(name, method) \
 	SD_BUS_METHOD_WITH_ARGS(name, SD_BUS_ARGS("a{sv}", options), \
 				SD_BUS_RESULT("s", status, "s", message, "a{sv}", details), \
-				method_operate, SD_BUS_VTABLE_UNPRIVILEGED)
+				method, SD_BUS_VTABLE_UNPRIVILEGED)
+#define OPERATION(name) OPERATION_BY(name, method_operate)
 #define PROPERTY(name, signature, getter) \
 	SD_BUS_PROPERTY(name, signature, getter, 0, SD_BUS_VTABLE_PROPERTY_EMITS_CHANGE)
 
@@ -59,14 +61,25 @@ static const sd_bus_vtable vtable[] = {
 	OPERATION("Stop"),
 	OPERATION("Restart"),
 	OPERATION("Reload"),
+	OPERATION("Resume"),
 	OPERATION("Repair"),
 	OPERATION("Reap"),
+	SD_BUS_METHOD_WITH_ARGS("RunButton", SD_BUS_ARGS("s", name),
+				SD_BUS_RESULT("s", status, "s", message, "a{sv}", details),
+				method_run_button, SD_BUS_VTABLE_UNPRIVILEGED),
+	OPERATION_BY("CloseSession", method_close_session),
+	OPERATION_BY("CloseTerminalSession", method_close_session),
+	OPERATION_BY("CloseEmptyServer", method_close_session),
+	SD_BUS_METHOD_WITH_ARGS("Describe", SD_BUS_NO_ARGS, SD_BUS_RESULT("a{sv}", service),
+				method_describe_service, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("Preflight", SD_BUS_NO_ARGS, SD_BUS_RESULT("b", ok, "a{sv}", details),
 				method_preflight, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("Explain", SD_BUS_NO_ARGS, SD_BUS_RESULT("s", state, "as", reasons, "aa{sv}", gates),
 				method_explain, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("Probe", SD_BUS_NO_ARGS, SD_BUS_RESULT("b", healthy, "aa{sv}", checks),
 				method_probe, SD_BUS_VTABLE_UNPRIVILEGED),
+	SD_BUS_METHOD_WITH_ARGS("QueryUnit", SD_BUS_NO_ARGS, SD_BUS_RESULT("s", status),
+				method_query_unit, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("GetProcesses", SD_BUS_NO_ARGS, SD_BUS_RESULT("aa{sv}", processes),
 				method_get_processes, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("AcquireLock", SD_BUS_ARGS("a{sv}", options), SD_BUS_RESULT("s", status, "s", message),
@@ -90,6 +103,7 @@ static const sd_bus_vtable vtable[] = {
 	PROPERTY("DisplayName", "s", get_display_name),
 	PROPERTY("Description", "s", get_description),
 	PROPERTY("Category", "s", get_category),
+	PROPERTY("Backend", "s", get_backend),
 	PROPERTY("Unit", "s", get_unit),
 	PROPERTY("DryRun", "b", get_dry_run),
 	PROPERTY("OperationTimeoutUSec", "t", get_operation_timeout),

@@ -2,26 +2,20 @@
 
 #include "daemon/bus/internal.h"
 #include "daemon/bus/records.h"
+#include "daemon/session-roll.h"
 
 static const struct {
 	ServiceChange change;
 	const char *properties[8];
 } properties_by_change[] = {
 	{ CHANGED_CONFIG,
-	  { "DisplayName", "Description", "Category", "Unit", "DryRun", "OperationTimeoutUSec" } },
+	  { "DisplayName", "Description", "Category", "Backend", "Unit", "DryRun", "OperationTimeoutUSec" } },
 	{ CHANGED_STATE, { "State", "StateChangedAt", "StateReason", "Healthy" } },
 	{ CHANGED_UNIT, { "ActiveState", "UnitStatus", "MainPID", "ControlGroup" } },
 	{ CHANGED_MONITORING, { "Monitored", "MonitorSource", "MonitorChangedAt" } },
 	{ CHANGED_OPERATION, { "Operation" } },
 	{ CHANGED_CHECKS, { "Checks" } },
 	{ CHANGED_LOCKS, { "Locks" } },
-};
-
-static const char *const step_state_names[] = {
-	[STEP_RUNNING] = "running",
-	[STEP_OK] = "ok",
-	[STEP_FAILED] = "failed",
-	[STEP_UNKNOWN] = "unknown",
 };
 
 static Writer signal_new(const Peer *peer, const char *path, const char *interface, const char *member) {
@@ -42,6 +36,7 @@ static void emit_texts(BusServer *server, const Service *service, const char *me
 		       const char *const *texts, size_t count) {
 	AUTO_FREE char *path = service_path(service);
 
+	web_peer_announce(server);
 	LIST_FOR_EACH (Peer, peer, server->peers) {
 		if (!peer_is_listening(peer))
 			continue;
@@ -55,18 +50,22 @@ static void emit_texts(BusServer *server, const Service *service, const char *me
 static void emit_for_object(BusServer *server, char *owned_path, int (*emit)(sd_bus *bus, const char *path)) {
 	AUTO_FREE char *path = owned_path;
 
+	web_peer_announce(server);
 	LIST_FOR_EACH (Peer, peer, server->peers)
 		if (peer_is_listening(peer))
 			emit(peer->bus, path);
 }
 
 static void emit_properties(BusServer *server, const char *path, const char *interface, char **names) {
+	web_peer_announce(server);
 	LIST_FOR_EACH (Peer, peer, server->peers)
 		if (peer_is_listening(peer))
 			sd_bus_emit_properties_changed_strv(peer->bus, path, interface, names);
 }
 
 static void on_manager_changed(void *server) {
+	web_peer_follow_configuration(server);
+	session_roll_forget(((BusServer *)server)->sessions);
 	/* NULL stands for all that can change. */
 	emit_properties(server, MANAGER_PATH, MANAGER_INTERFACE, NULL);
 }
@@ -74,6 +73,7 @@ static void on_manager_changed(void *server) {
 static void on_event(const Event *event, void *userdata) {
 	BusServer *server = userdata;
 
+	web_peer_announce(server);
 	LIST_FOR_EACH (Peer, peer, server->peers) {
 		if (!peer_is_listening(peer))
 			continue;
@@ -114,6 +114,9 @@ static void on_operation_step(const Service *service, Action action, const StepR
 static void on_operation_finished(const Service *service, const Outcome *outcome, void *server) {
 	const char *const texts[] = { action_names[outcome->action], status_names[outcome->status],
 				      outcome->message };
+
+	if (outcome->action == ACTION_CLOSE_SESSION)
+		session_roll_forget(((BusServer *)server)->sessions);
 	emit_texts(server, service, "OperationFinished", texts, COUNT(texts));
 }
 
@@ -121,7 +124,10 @@ static void on_watch_added(const Watch *watch, void *server) {
 	emit_for_object(server, watch_path(watch), sd_bus_emit_object_added);
 }
 
-static void on_watch_removing(const Watch *watch, void *server) {
+static void on_watch_removing(const Watch *watch, void *userdata) {
+	BusServer *server = userdata;
+
+	server->n_watches_removed++;
 	emit_for_object(server, watch_path(watch), sd_bus_emit_object_removed);
 }
 

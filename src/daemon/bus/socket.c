@@ -13,6 +13,7 @@
 #define CLIENTS_PER_USER_MAX 16
 #define UNPRIVILEGED_CLIENTS_MAX 128
 #define CLIENTS_MAX 1024
+#define UNPRIVILEGED_SEND_BUFFER (1024 * 1024)
 
 static void listen_now(void *userdata);
 
@@ -20,18 +21,24 @@ static void listen_now(void *userdata);
 static bool has_room_for(const BusServer *server, uid_t uid) {
 	size_t of_this_user = 0;
 
-	if (uid == 0 || uid == geteuid())
+	if (uid_is_privileged(uid))
 		return server->peers.count < CLIENTS_MAX;
 	LIST_FOR_EACH (Peer, peer, server->peers)
 		of_this_user += peer->uid == uid;
 	return of_this_user < CLIENTS_PER_USER_MAX && server->peers.count < UNPRIVILEGED_CLIENTS_MAX;
 }
 
+/* sd-bus asks for 8 MiB, which a client that does not read would fill at our expense. */
+static void shrink_send_buffer(int fd) {
+	const int size = UNPRIVILEGED_SEND_BUFFER;
+
+	if (setsockopt(fd, SOL_SOCKET, SO_SNDBUFFORCE, &size, sizeof size) < 0)
+		setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &size, sizeof size);
+}
+
 static int serve_client(BusServer *server, int *fd) {
-	AUTO(sd_bus_close_unref) sd_bus *bus = NULL;
 	struct ucred client;
 	socklen_t size = sizeof client;
-	sd_id128_t id;
 	Peer *peer = NULL;
 
 	if (getsockopt(*fd, SOL_SOCKET, SO_PEERCRED, &client, &size) < 0)
@@ -39,22 +46,13 @@ static int serve_client(BusServer *server, int *fd) {
 	if (!has_room_for(server, client.uid))
 		return -EUSERS;
 
-	int r = sd_id128_randomize(&id);
-	if (r >= 0)
-		r = sd_bus_new(&bus);
-	if (r >= 0)
-		r = sd_bus_set_fd(bus, *fd, *fd);
-	if (r < 0)
-		return r;
-	fd_move(fd);
-
-	r = sd_bus_set_server(bus, true, id);
-	if (r >= 0)
-		r = peer_new(server, MOVE(bus), &peer);
+	int r = peer_accept(server, fd, uid_is_privileged(client.uid), &peer);
 	if (r < 0)
 		return r;
 	peer->uid = client.uid;
 	peer->pid = client.pid;
+	if (client.uid != 0)
+		shrink_send_buffer(peer->socket);
 	return 0;
 }
 

@@ -76,34 +76,9 @@ int method_heartbeat(sd_bus_message *message, void *server, sd_bus_error *error)
 			  beat, error);
 }
 
-static void set_monitored(Call *call) {
-	Watch *watch = call->watch;
-	const Event event = {
-		.kind = EVENT_ACTION, .watch = watch->name, .action = call->access.verb, .status = "ok"
-	};
-	bool pause = streq(call->access.verb, "unmonitor");
-
-	if (!watch->spec->enabled) {
-		call_fail(call, SD_BUS_ERROR_FAILED, "%s is disabled by 'enabled: false'", watch->name);
-		return;
-	}
-	bool changed = watch_set_paused(watch, pause, CHANGED_BY_CLI);
-	if (changed)
-		event_log(watch->manager, event_by(event, &call->caller), "monitoring %s",
-			  pause ? "is paused" : "resumes");
-
-	Writer reply = call_writer(call);
-	write_boolean(&reply, changed);
-	call_reply_when_stored(call, &reply);
-}
-
 int method_set_watch_monitored(sd_bus_message *message, void *watch, sd_bus_error *error) {
-	int monitored = true;
-
-	sd_bus_message_read(message, "b", &monitored);
-	return watch_call_begin(message, watch,
-				(Access){ MANAGE_SERVICES, monitored ? "monitor" : "unmonitor" },
-				set_monitored, error);
+	return watch_call_begin(message, watch, (Access){ MANAGE_SERVICES, monitoring_verb(message) },
+				call_set_monitored, error);
 }
 
 static void on_probed(const WatchSpec *spec, const CheckResult *result, void *userdata) {

@@ -13,10 +13,9 @@ char *watch_path(const Watch *watch) {
 
 static void write_progress(Writer *writer, const Watch *watch) {
 	const Progress *progress = watch_progress(watch);
-	bool is_gathering =
-		!progress->firing && (progress->true_streak.cycles > 0 || progress->matches.count > 0);
-	AUTO_FREE char *seen =
-		is_gathering ? window_describe_progress(&watch->spec->window, progress, clock_now()) : NULL;
+	AUTO_FREE char *seen = progress_is_gathering(progress)
+				       ? window_describe_progress(&watch->spec->window, progress, clock_now())
+				       : NULL;
 
 	write_text(writer, seen);
 }
@@ -75,6 +74,8 @@ static const sd_bus_vtable vtable[] = {
 	SD_BUS_METHOD_WITH_ARGS("Unmount", SD_BUS_ARGS("a{sv}", options), SD_BUS_RESULT("a{sv}", outcome),
 				method_run_mount_request, SD_BUS_VTABLE_UNPRIVILEGED),
 	SD_BUS_METHOD_WITH_ARGS("GetBlockers", SD_BUS_NO_ARGS, SD_BUS_RESULT("aa{sv}", blockers),
+				method_run_mount_request, SD_BUS_VTABLE_UNPRIVILEGED),
+	SD_BUS_METHOD_WITH_ARGS("AlertBlockers", SD_BUS_NO_ARGS, SD_BUS_RESULT("a{sv}", outcome),
 				method_run_mount_request, SD_BUS_VTABLE_UNPRIVILEGED),
 	HISTORY("GetSla", sla),
 	HISTORY("GetSlaSeries", series),

@@ -9,6 +9,20 @@ static void note(Writer *writer, int r) {
 		writer->error = r;
 }
 
+Writer reply_begin(sd_bus_message *call) {
+	Writer reply = {};
+
+	int r = sd_bus_message_new_method_return(call, &reply.message);
+	reply.error = r < 0 ? r : 0;
+	return reply;
+}
+
+int reply_send(Writer *reply) {
+	AUTO(sd_bus_message_unref) sd_bus_message *message = MOVE(reply->message);
+
+	return reply->error < 0 ? reply->error : sd_bus_send(NULL, message, NULL);
+}
+
 void write_open(Writer *writer, char type, const char *contents) {
 	if (writer->error == 0)
 		note(writer, sd_bus_message_open_container(writer->message, type, contents));
@@ -102,4 +116,30 @@ void put_lines_if_any(Writer *writer, const char *key, const char *lines) {
 void put_flag(Writer *writer, const char *key, bool value) {
 	if (value)
 		put_boolean(writer, key, true);
+}
+
+void put_dictionary_open(Writer *writer, const char *key) {
+	put_open(writer, key, "a{sv}");
+	write_open(writer, 'a', "{sv}");
+}
+
+void put_list_open(Writer *writer, const char *key) {
+	put_open(writer, key, "aa{sv}");
+	write_open(writer, 'a', "a{sv}");
+}
+
+void put_nested_close(Writer *writer) {
+	write_close(writer);
+	put_close(writer);
+}
+
+void put_strings(Writer *writer, const char *key, const Strings *list) {
+	put_open(writer, key, "as");
+	write_strings(writer, list);
+	put_close(writer);
+}
+
+void put_time_if_any(Writer *writer, const char *key, usec_t wall) {
+	if (wall > 0)
+		put_number(writer, key, 't', wall);
 }

@@ -96,7 +96,7 @@ static void follow_principal(Dossier *dossier) {
 	pid_t old_pid = dossier->principal;
 
 	/* What an operation starts may show only after its end. */
-	if (service->task && service->action != ACTION_RELOAD)
+	if (service->task && service->action != ACTION_RELOAD && service->action != ACTION_RESUME)
 		dossier->principal = 0;
 	if (pid == 0 || pid == old_pid || service->task)
 		return;
@@ -310,6 +310,21 @@ static void on_loaded(const char *failure, void *data, void *userdata) {
 		herald_follow(service, true);
 	LIST_FOR_EACH (Watch, watch, herald->manager->watches)
 		herald_follow_watch(watch, true);
+}
+
+bool herald_find_failure(const Service *service, usec_t *ret_since) {
+	const Dossier *dossier = service->dossier;
+
+	if (!dossier || dossier->failing_since == 0)
+		return false;
+	/* One that somebody has been told of outlasts the daemon. */
+	const Episode *episode = dossier_find(dossier, TOPIC_FAILED);
+	*ret_since = episode ? MIN(episode->since, dossier->failing_since) : dossier->failing_since;
+	return true;
+}
+
+Unsent herald_unsent(const Manager *manager, const char *notifier) {
+	return manager->herald ? outbox_unsent(manager->herald->outbox, notifier) : (Unsent){};
 }
 
 void herald_meet_store(Manager *manager) {

@@ -2,6 +2,7 @@
 
 /* Decides what people are told. Each of these hooks does nothing while the manager has no herald. */
 
+#include "daemon/notify/outbox.h"
 #include "daemon/service.h"
 
 typedef struct Herald Herald;
@@ -10,6 +11,11 @@ typedef struct Herald Herald;
 Herald *herald_new(Manager *manager);
 void herald_free(Herald *herald);
 DEFINE_AUTO(Herald, herald_free)
+
+/* When the failure began that the service has not yet got over, on clock_now(). Returns whether there is one.
+ */
+bool herald_find_failure(const Service *service, usec_t *ret_since);
+Unsent herald_unsent(const Manager *manager, const char *notifier);
 
 /* When the store works again, having missed writes. */
 void herald_meet_store(Manager *manager);

@@ -33,6 +33,7 @@ typedef struct Queue {
 	bool is_scheduled;
 	Pending *delivery;
 	usec_t retry_delay; /* 0 unless the last attempt failed */
+	char *failure;      /* of that attempt */
 	bool has_overflowed;
 	char *summary; /* of what is being sent */
 	char *service; /* if all of that is about one */
@@ -101,6 +102,7 @@ static void on_delivered(const Delivery *delivery, void *userdata) {
 			      .service = queue->service };
 
 	queue->delivery = NULL;
+	replace_string(&queue->failure, delivery->end == DELIVERY_RETRY ? xstrdup(delivery->why) : NULL);
 	if (delivery->end == DELIVERY_RETRY) {
 		retry_later(queue, delivery, event);
 		return;
@@ -313,6 +315,13 @@ Outbox *outbox_new(Manager *manager) {
 	return outbox;
 }
 
+Unsent outbox_unsent(const Outbox *outbox, const char *notifier) {
+	LIST_FOR_EACH (Queue, queue, outbox->queues)
+		if (streq(queue->notifier, notifier) && queue->waiting.count + queue->sending.count > 0)
+			return (Unsent){ queue->waiting.count + queue->sending.count, queue->failure };
+	return (Unsent){};
+}
+
 static void queue_free(Queue *queue) {
 	list_remove(&queue->link);
 	pending_cancel(&queue->delivery);
@@ -322,6 +331,7 @@ static void queue_free(Queue *queue) {
 	LIST_FOR_EACH (Letter, letter, queue->sending)
 		letter_free(letter);
 	free(queue->notifier);
+	free(queue->failure);
 	free(queue->summary);
 	free(queue->service);
 	free(queue);

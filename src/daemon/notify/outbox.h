@@ -18,3 +18,10 @@ void outbox_meet_store(Outbox *outbox);
 
 /* Copies the notice. It passes over a notifier that is not active. */
 void outbox_post(Outbox *outbox, const Strings *notifiers, const Notice *notice);
+
+typedef struct Unsent {
+	size_t count;
+	const char *failure; /* of the latest attempt, or NULL */
+} Unsent;
+
+Unsent outbox_unsent(const Outbox *outbox, const char *notifier);

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/io.h"
+#include "base/placeholders.h"
 #include "base/quantity.h"
 #include "base/text.h"
-#include "config/variables.h"
 #include "daemon/event-log.h"
 #include "daemon/notify/internal.h"
 

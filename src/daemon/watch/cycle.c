@@ -99,8 +99,8 @@ static void start(Watch *watch) {
 static void set_tick(Watch *watch) {
 	const WatchSpecs *specs = &watch->manager->generation->watches;
 
-	timer_set(watch->tick, manager_next_tick(watch->manager, watch->spec->interval,
-						 watch->spec - specs->items, specs->count));
+	manager_set_tick(watch->manager, &watch->tick, watch->spec->interval, watch->spec - specs->items,
+			 specs->count);
 }
 
 static void on_tick(void *userdata) {
@@ -114,7 +114,7 @@ static void on_tick(void *userdata) {
 }
 
 void watch_cycle_init(Watch *watch) {
-	watch->tick = timer_new(on_tick, watch);
+	watch->tick = (Tick){ .fired = on_tick, .userdata = watch };
 }
 
 void watch_cycle_schedule(Watch *watch) {
@@ -129,5 +129,5 @@ void watch_cycle_schedule(Watch *watch) {
 
 void watch_cycle_stop(Watch *watch) {
 	pending_cancel(&watch->sampling);
-	timer_stop(watch->tick);
+	tick_stop(&watch->tick);
 }

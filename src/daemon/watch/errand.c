@@ -30,6 +30,10 @@ static const Check *action_of(const WatchSpec *spec, ErrandKind kind) {
 	return actions[kind];
 }
 
+bool errand_is_offered(const WatchSpec *spec, ErrandKind kind) {
+	return spec->enabled && !spec->rule && (kind == ERRAND_PROBE || action_of(spec, kind));
+}
+
 const char *errand_refusal(const Watch *watch, ErrandKind kind) {
 	static const char *const unless_configured[] = {
 		[ERRAND_EXPAND] = "it has no 'then.expand'",
@@ -118,7 +122,7 @@ Pending *errand_start(Watch *watch, ErrandKind kind, const Caller *caller, Erran
 		.generation = generation_ref(watch->manager->generation),
 		.spec = watch->spec,
 		.kind = kind,
-		.caller.uid = caller->uid,
+		.caller = caller_copy(caller),
 		.done = done,
 		.userdata = userdata,
 	};

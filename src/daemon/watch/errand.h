@@ -21,6 +21,8 @@ extern const char *const errand_names[];
 typedef struct Errand Errand;
 typedef void (*ErrandDoneFn)(const WatchSpec *spec, const CheckResult *result, void *userdata);
 
+/* Whether its configuration allows it at all. */
+bool errand_is_offered(const WatchSpec *spec, ErrandKind kind);
 /* Why the watch cannot take it on now, or NULL. */
 const char *errand_refusal(const Watch *watch, ErrandKind kind);
 /* Cancelling the handle only silences the callback. */

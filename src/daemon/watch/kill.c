@@ -9,6 +9,7 @@
 #include "base/quantity.h"
 #include "base/text.h"
 #include "daemon/watch/deeds.h"
+#include "operation/surroundings.h"
 #include "process/cgroup.h"
 #include "process/signal.h"
 
@@ -21,7 +22,9 @@ typedef struct Hunt {
 	const KillSpec *killing; /* within that: its `then.kill`, or its mount's */
 	const Prey *prey;
 	Timer *timer;
-	int sent; /* the last signal, or 0 */
+	Pending *looking; /* for an open maintenance window */
+	int due;          /* the signal that waits for that */
+	int sent;         /* the last signal, or 0 */
 	usec_t deadline;
 	CheckResult result; /* it has a message once the kill is over */
 	CheckDoneFn done;
@@ -55,14 +58,6 @@ void prey_release(Prey *prey) {
 	fd_close(&prey->pidfd);
 }
 
-static bool shares_with_us(pid_t pid, const char *link) {
-	AUTO_FREE char *ours = NULL;
-	AUTO_FREE char *theirs = NULL;
-
-	return proc_read_link(getpid(), link, &ours) >= 0 && proc_read_link(pid, link, &theirs) >= 0 &&
-	       streq(ours, theirs);
-}
-
 /* From the cache, so that a filesystem that hangs cannot hold up the loop. */
 static bool examine_root(pid_t pid, struct statx *ret) {
 	AUTO_FREE char *path = xformat("/proc/%d/root", pid);
@@ -81,7 +76,12 @@ static bool has_our_root(pid_t pid) {
 
 /* A container may share our PIDs, and a unit that is only sandboxed has mounts of its own. */
 static bool is_contained(pid_t pid) {
-	return !shares_with_us(pid, "ns/pid") || (!shares_with_us(pid, "ns/mnt") && !has_our_root(pid));
+	return !proc_shares_link(pid, "ns/pid") || (!proc_shares_link(pid, "ns/mnt") && !has_our_root(pid));
+}
+
+static bool is_member(const Service *service, pid_t pid, const char *cgroup) {
+	return service->spec && (principal_live_pid(&service->principal) == pid ||
+				 (service->unit.cgroup && path_is_within(cgroup, service->unit.cgroup)));
 }
 
 /* A lock stops every action on its service, whoever's idea that is. */
@@ -90,14 +90,21 @@ static char *service_objection(const Manager *manager, pid_t pid) {
 
 	if (cgroup_of_process(pid, &cgroup) < 0)
 		return xstrdup("its control group cannot be read");
-	LIST_FOR_EACH (Service, service, manager->services) {
-		bool is_member = service->spec &&
-				 (principal_live_pid(&service->principal) == pid ||
-				  (service->unit.cgroup && path_is_within(cgroup, service->unit.cgroup)));
-		if (is_member && (service->task || service_is_locked(service)))
+	LIST_FOR_EACH (Service, service, manager->services)
+		if (is_member(service, pid, cgroup) && (service->task || service_is_locked(service)))
 			return xformat("it belongs to %s, which is %s", service->record.name,
 				       service->task ? "in an operation" : "locked");
-	}
+	return NULL;
+}
+
+static const ServiceSpec *find_owner_with_windows(const Manager *manager, pid_t pid) {
+	AUTO_FREE char *cgroup = NULL;
+
+	if (cgroup_of_process(pid, &cgroup) < 0)
+		return NULL;
+	LIST_FOR_EACH (Service, service, manager->services)
+		if (is_member(service, pid, cgroup) && service->spec->maintenance.count > 0)
+			return service->spec;
 	return NULL;
 }
 
@@ -118,8 +125,8 @@ static bool is_still_wanted(const Hunt *hunt) {
 	       deed_is_still_wanted(watch, hunt->spec, DEED_KILL);
 }
 
-/* Asked before each signal. */
-static char *objection(const Hunt *hunt) {
+/* Asked before each signal. `surroundings` is NULL if no maintenance window can apply. */
+static char *objection(const Hunt *hunt, const Surroundings *surroundings) {
 	const Watch *watch = hunt->watch;
 	pid_t pid = hunt->prey->handle.pid;
 	AUTO_FREE char *own_exe = NULL;
@@ -135,6 +142,10 @@ static char *objection(const Hunt *hunt) {
 	/* There the same path is another program, and the same number another user. */
 	if (is_contained(pid))
 		return xstrdup("it runs in a container");
+	if (surroundings && surroundings->maintenance_until > clock_wall())
+		return xstrdup("its service is in a maintenance window");
+	if (surroundings && !surroundings->known)
+		return xstrdup("it is not known whether its service is in a maintenance window");
 	return service_objection(watch->manager, pid);
 }
 
@@ -142,10 +153,11 @@ static const char *signal_name(int number) {
 	return number == SIGKILL ? "SIGKILL" : "SIGTERM";
 }
 
-static void send_signal(Hunt *hunt, int number) {
+static void send_due_signal(Hunt *hunt, const Surroundings *surroundings) {
 	const Prey *prey = hunt->prey;
+	int number = hunt->due;
 	const SignalTarget target = { prey->handle, prey->pidfd, prey->exe, prey->uid };
-	AUTO_FREE char *why_not = objection(hunt);
+	AUTO_FREE char *why_not = objection(hunt, surroundings);
 	const char *earlier = hunt->sent ? "it outlived SIGTERM; " : "";
 	Error error;
 
@@ -167,6 +179,28 @@ static bool has_ended(const Prey *prey) {
 
 	int r = proc_read_stat(prey->handle.pid, &stat);
 	return r == -ESRCH || (r >= 0 && (stat.dead || !handle_equals(stat.handle, prey->handle)));
+}
+
+static void on_looked_around(const Surroundings *surroundings, void *userdata) {
+	Hunt *hunt = userdata;
+
+	hunt->looking = NULL;
+	if (!has_ended(hunt->prey))
+		send_due_signal(hunt, surroundings);
+	timer_set(hunt->timer, 0);
+}
+
+/* A maintenance window binds no person. */
+static void send_signal(Hunt *hunt, int number) {
+	const Manager *manager = hunt->watch->manager;
+	const ServiceSpec *owner =
+		is_by_hand(hunt) ? NULL : find_owner_with_windows(manager, hunt->prey->handle.pid);
+
+	hunt->due = number;
+	if (owner)
+		hunt->looking = surroundings_look(&manager->site, owner, on_looked_around, hunt);
+	else
+		send_due_signal(hunt, NULL);
 }
 
 static void advance(Hunt *hunt) {
@@ -191,6 +225,7 @@ static void advance(Hunt *hunt) {
 static void cancel(Pending *pending) {
 	Hunt *hunt = CONTAINER_OF(pending, Hunt, pending);
 
+	pending_cancel(&hunt->looking);
 	timer_free(hunt->timer);
 	check_result_clear(&hunt->result);
 	free(hunt);
@@ -199,7 +234,10 @@ static void cancel(Pending *pending) {
 static void on_timer(void *userdata) {
 	Hunt *hunt = userdata;
 
-	advance(hunt);
+	if (!hunt->result.message)
+		advance(hunt);
+	if (hunt->looking)
+		return;
 	if (!hunt->result.message) {
 		timer_set(hunt->timer, clock_now() + EXIT_POLL);
 		return;

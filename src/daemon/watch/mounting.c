@@ -6,7 +6,7 @@
 #include "daemon/watch/kill.h"
 #include "daemon/watch/mount-count.h"
 
-const char *const mount_verb_names[] = { "mount", "umount", "blockers", NULL };
+const char *const mount_verb_names[] = { "mount", "umount", "blockers", "alert", NULL };
 
 typedef struct Victim {
 	Mounting *mounting;
@@ -170,6 +170,8 @@ static void on_step(CheckResult *result, Pace pace, void *userdata) {
 	check_result_assign(&mounting->result, result);
 	if (result->status == CHECK_OK)
 		verify(mounting);
+	else if (mounting->request.verb == VERB_ALERT)
+		finish(mounting, "failed", result->message);
 	else if (!insist(mounting))
 		finish(mounting, result->incidents.count > 0 ? "blocked" : "failed", result->message);
 }
@@ -226,6 +228,8 @@ static void begin(void *userdata) {
 		finish(mounting, "failed", error.message);
 	else if (verb == VERB_BLOCKERS)
 		take_step(mounting, MOUNT_FIND_BLOCKERS);
+	else if (verb == VERB_ALERT)
+		take_step(mounting, MOUNT_ALERT_BLOCKERS);
 	else if (verb == VERB_MOUNT && count.users > 0)
 		recount(mounting, count, 1);
 	else if (verb == VERB_UMOUNT && count.users > 1)
@@ -250,7 +254,7 @@ Pending *mounting_start(Watch *watch, const MountRequest *request, const Caller 
 		.spec = &watch->spec->mount,
 		.arena = arena,
 		.request = *request,
-		.caller.uid = caller->uid,
+		.caller = caller_copy(caller),
 		.beginning = timer_new(begin, mounting),
 		.outcome = { .verb = request->verb, .spec = watch->spec },
 		.done = done,

@@ -12,6 +12,7 @@ typedef enum MountVerb {
 	VERB_MOUNT,
 	VERB_UMOUNT,
 	VERB_BLOCKERS, /* it only looks, and logs no event */
+	VERB_ALERT,    /* writes to the blockers' terminals */
 } MountVerb;
 
 /* As events and polkit's `verb` call them. */

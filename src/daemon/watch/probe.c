@@ -28,13 +28,14 @@ static void deliver_answer(void *userdata) {
 static Pending *answer_from_memory(const Watch *watch, const UnitState *unit, CheckDoneFn done,
 				   void *userdata) {
 	const Site *site = &watch->manager->site;
+	bool has_unit = unit && site_has_backend(site, watch_service(watch)->spec);
 	Answer *answer = NEW(Answer);
 
 	*answer = (Answer){ .pending.cancel = cancel_answer,
 			    .timer = timer_new(deliver_answer, answer),
 			    .done = done,
 			    .userdata = userdata };
-	check_answer(&watch->spec->check, &(Knowledge){ site->backend ? unit : NULL, &site->heartbeats },
+	check_answer(&watch->spec->check, &(Knowledge){ has_unit ? unit : NULL, &site->heartbeats },
 		     &answer->result);
 	timer_set(answer->timer, 0);
 	return &answer->pending;
@@ -51,11 +52,12 @@ Pending *watch_probe(const Watch *watch, CheckDoneFn done, void *userdata) {
 		return answer_from_memory(watch, service ? &service->unit : NULL, done, userdata);
 	if (service) {
 		context.service = service->spec->name;
-		context.unit = service->spec->unit;
+		context.unit = service->spec->control ? NULL : service->spec->unit;
 		context.main_pid = principal_live_pid(&service->principal);
 		context.run = hash_text(service->unit.invocation, 0);
 	}
-	if (service && check->type->needs_processes && (!site->backend || service->unit.answered)) {
+	if (service && check->type->needs_processes &&
+	    (!site_has_backend(site, service->spec) || service->unit.answered)) {
 		discovery = site_discovery(site, service->spec, &service->unit);
 		discovery.main_pid = context.main_pid;
 		discovery.asked_at = context.asked_at;

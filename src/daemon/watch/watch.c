@@ -10,8 +10,6 @@
 #define WINDOW_RECORD "firing"
 #define CYCLES_UNTIL_STALE 3
 
-const char *const watch_state_names[] = { "disabled", "starting", "ok", "warning", "failed", "stale", NULL };
-
 bool watch_result_fires(const WatchSpec *spec, const CheckResult *result) {
 	return result->status != CHECK_UNAVAILABLE &&
 	       (result->status == CHECK_OK) == (spec->check.type->style == STYLE_CONDITION);
@@ -52,6 +50,7 @@ static void set_listed(Watch *watch, bool is_listed) {
 void watch_publish(Watch *watch, bool is_reconfigured) {
 	Manager *manager = watch->manager;
 
+	recap_touch(&watch->recap);
 	if (watch->spec && watch->spec->rule) {
 		rule_watch_mirror(watch);
 		set_listed(watch, watch->record.pause.on);
@@ -162,7 +161,7 @@ void watch_recall(Watch *watch, ServiceRecord *stored) {
 	stored->policy = blank;
 	FOR_EACH (rule, stored->rules)
 		watch_progress(watch)->firing |= rule->progress.firing && watch_is_monitored(watch);
-	if (stored->pause.on && remembers && watch->record.pause.source != CHANGED_BY_CLI)
+	if (stored->pause.on && remembers && !change_was_requested(watch->record.pause.source))
 		watch_set_paused(watch, true, stored->pause.source);
 }
 
@@ -183,8 +182,9 @@ void watch_free(Watch *watch) {
 	pending_cancel(&watch->acting);
 	errand_free(watch->errand);
 	mountings_abandon(watch);
-	timer_free(watch->tick);
+	tick_stop(&watch->tick);
 	list_remove(&watch->link);
 	service_record_clear(&watch->record);
+	recap_clear(&watch->recap);
 	free(watch);
 }

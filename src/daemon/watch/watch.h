@@ -2,18 +2,8 @@
 
 /* One watch: what is known about it now. Like a service, it lives as long as the manager. */
 
+#include "base/states.h"
 #include "daemon/service.h"
-
-typedef enum WatchState {
-	WATCH_DISABLED, /* also when it is paused */
-	WATCH_STARTING,
-	WATCH_OK,
-	WATCH_WARNING,
-	WATCH_FAILED,
-	WATCH_STALE,
-} WatchState;
-
-extern const char *const watch_state_names[];
 
 /* What can follow from a firing, in the order in which it does. */
 typedef enum Deed {
@@ -33,7 +23,7 @@ struct Watch {
 	ServiceRecord record;  /* its pause, its policy, and one rule for its window */
 	const char *name;      /* within the record's */
 
-	Timer *tick;
+	Tick tick;
 	Pending *sampling; /* a cycle, until it has its result */
 	Pending *acting;   /* what that cycle called for; it outlasts a reload */
 	struct Errand *errand;
@@ -51,6 +41,7 @@ struct Watch {
 	bool was_firing;         /* when the bus was last told */
 	bool is_listed;          /* on the bus */
 	bool is_unobserved;
+	Recap recap;
 	struct Dossier *dossier; /* the herald's */
 };
 

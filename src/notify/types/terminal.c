@@ -1,12 +1,11 @@
 /* tty and wall: the terminals that utmp lists. */
 
-#include <fcntl.h>
 #include <unistd.h>
 #include <utmpx.h>
 
-#include "base/io.h"
 #include "base/text.h"
 #include "notify/type.h"
+#include "process/tty.h"
 
 /* With its line ends doubled, it still fits a pseudo-terminal's buffer. */
 #define BODY_MAX 1800
@@ -72,14 +71,6 @@ static Strings list_terminals(const Strings *users) {
 	return lines;
 }
 
-/* One that is stopped, or that nobody reads, refuses at once. */
-static bool write_terminal(const char *line, const char *text) {
-	AUTO_FREE char *path = xformat("/dev/%s", line);
-	AUTO_CLOSE int fd = open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW | O_CLOEXEC);
-
-	return fd >= 0 && isatty(fd) && write(fd, text, strlen(text)) == (ssize_t)strlen(text);
-}
-
 /* Nothing is tried again: it is for whoever is there now, and the others would get it twice. */
 static void send_to_terminals(Wire *request, Attempt *attempt) {
 	AUTO(strings_clear) Strings users = wire_get_strings(request);
@@ -90,7 +81,7 @@ static void send_to_terminals(Wire *request, Attempt *attempt) {
 		return;
 	AUTO(strings_clear) Strings lines = list_terminals(&users);
 	FOR_EACH (line, lines)
-		if (!write_terminal(*line, text))
+		if (!tty_write(*line, text))
 			strings_add(&missed, *line);
 
 	AUTO_FREE char *names = strings_join(&missed, ", ");

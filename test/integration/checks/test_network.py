@@ -133,8 +133,9 @@ def test_a_confined_probe_ends_with_its_worker(host):
         host.add_service("waiting", {"service": "mute", "preflight": {"it": check}})
         host.sermoctl("daemon", "reload")
         preflight = host.spawn("sermoctl", "preflight", "waiting")
-        wait_until(lambda: host.pids("-x", "sermo-probe"), "the probe")
+        wait_until(lambda: host.run("ss", "-Hx", "src", "/root/mute.sock").stdout, "the probe to connect")
         [probe] = host.pids("-x", "sermo-probe")
+        host.assert_confined(probe)
         host.run("kill", "-KILL", host.run("ps", "-o", "ppid=", probe).stdout.strip())
         wait_until(lambda: not host.pids("-x", "sermo-probe"), "its end")
         assert host.finish(preflight, status=None).returncode != 0

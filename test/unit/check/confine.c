@@ -28,8 +28,8 @@ static void run_task(ConfinedTask task, const char *path, usec_t timeout, CheckR
 
 	check_ask_grant(test_parser(), &check, &grant_file, path);
 	check_ask_grant(test_parser(), &check, &grant_counted, NULL);
-	confine(NULL, task, path,
-		&(CheckContext){ .deadline = clock_now() + timeout, .grants = &check.grants }, result);
+	confine(task, path, &(CheckContext){ .deadline = clock_now() + timeout, .grants = &check.grants },
+		result);
 }
 
 static void describe_self(const void *path, const CheckContext *context, CheckResult *result) {

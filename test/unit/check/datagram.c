@@ -311,7 +311,7 @@ Test(ber, round_trips_at_each_change_of_width) {
 	AUTO(buffer_clear) Buffer message = {};
 
 	for (size_t i = 0; i < COUNT(numbers); i++)
-		ber_put_integer(&message, BER_INTEGER, numbers[i]);
+		ber_put_integer(&message, numbers[i]);
 	cr_expect_arr_eq(message.data, "\2\1\0\2\1\x7f\2\2\0\x80\2\1\xff", 13);
 	for (size_t i = 0; i < COUNT(sizes); i++)
 		ber_put_text(&message, BER_OCTETS, repeat("x", sizes[i]));

@@ -90,6 +90,9 @@ Test(http, tells_failure_from_not_knowing) {
 	} rows[] = {
 		{ "http://me:private@127.0.0.1", "", closed_port(), CHECK_NOT_OK, "refused" },
 		{ "http://127.0.0.1", "timeout: 400ms", clogged_port(), CHECK_NOT_OK, "no answer from" },
+		{ "http://127.0.0.1", "timeout: 400ms, " WANTS_OK, clogged_port(), CHECK_NOT_OK,
+		  "no answer from" },
+		{ "http://127.0.0.1", "", closed_port(), CHECK_NOT_OK, "refused" },
 		{ "http://both.test", "", server_port(HTTP_SERVER(STATUS(200))), CHECK_OK, "" },
 		{ "http://unknown.test", "", closed_port(), CHECK_UNAVAILABLE,
 		  "cannot resolve unknown.test" },
@@ -133,6 +136,42 @@ Test(http, sends_what_was_configured) {
 		expect_result(rows[i].keys, get(server, rows[i].keys), CHECK_OK, "");
 		expect_contains(server_request(server, 0), rows[i].has);
 		expect_lacks(server_request(server, 0), rows[i].lacks);
+	}
+}
+
+Test(http, a_status_request_is_like_one_through_libcurl) {
+	static const char *const answers[] = {
+		STATUS(200),
+		STATUS(204),
+		STATUS(401),
+		STATUS(407),
+		STATUS(503),
+		STATUS(999),
+		STATUS(100) STATUS(200),
+		STATUS(100),
+		STATUS(099),
+		STATUS(20),
+		"HTTP/1.0 200\n\n",
+		"HTTP/1.1  200 OK\r\n\r\n",
+		"HTTP/1.1 200OK\r\n\r\n",
+		"HTTP/1.1 200 OK\r\nA: b\r\n\tc\r\nEmpty:\r\n\r\n",
+		"HTTP/1.1 200 OK\r\n folded: first\r\n\r\n",
+		"HTTP/1.1 200 OK\r\nno colon\r\n\r\n",
+		"HTTP/1.1 200 OK\r\nA: b\r\n",
+		"HTTP/1.1 OK\r\n\r\n",
+		"\r\n" STATUS(200),
+		"SSH-2.0-OpenSSH\r\n",
+		"",
+	};
+
+	for (size_t i = 0; i < COUNT(answers); i++) {
+		Server *server = HTTP_SERVER(answers[i], answers[i]);
+		const CheckResult *result = get(server, "expect_body: {op: '!=', value: never}");
+		CheckStatus status = result->status;
+		const char *message = FORMAT("%s", result->message);
+
+		expect_result(answers[i], get(server, ""), status, message);
+		cr_expect_str_eq(server_request(server, 1), server_request(server, 0));
 	}
 }
 

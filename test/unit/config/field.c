@@ -46,7 +46,6 @@ static const Field fields[] = {
 	{ FIELD(Sample, command, argv) },
 	{ FIELD(Sample, env, pairs) },
 	{ FIELD_NESTED(Sample, inner, inner_fields) },
-	{ FIELD_LATER("future") },
 	{},
 };
 
@@ -113,7 +112,6 @@ Test(field, a_bad_value_is_refused_with_its_path) {
 		{ "env: {A: [1]}", "env.A: expected a single value" },
 		{ "inner: 1", "inner: expected a mapping" },
 		{ "inner: {}", "inner: the key 'name' is required" },
-		{ "future: 1", "future: this key is not supported" },
 		{ "zzzzzz: 1", "the nearest valid one is" },
 	};
 

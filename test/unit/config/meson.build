@@ -1,5 +1,6 @@
 uses = [config]
 sources = files(
+  'credential.c',
   'environment.c',
   'field.c',
   'node.c',

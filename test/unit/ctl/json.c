@@ -1,4 +1,4 @@
-#include "ctl/json.h"
+#include "base/bus-json.h"
 
 #include <sys/socket.h>
 

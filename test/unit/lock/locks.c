@@ -163,6 +163,14 @@ Test(locks, an_owner_releases_only_its_own) {
 	cr_expect_eq(named_lock_release(runtime, "db", NULL, NULL, NULL), false);
 }
 
+Test(locks, reclaiming_spares_an_active_one) {
+	cr_assert(take("db", "live", LIVE) == 0 && take("db", "stale", GONE) == 0);
+	cr_expect_eq(named_lock_reclaim(runtime, "db", "live", NULL), -EEXIST);
+	cr_expect_eq(named_lock_reclaim(runtime, "db", "stale", NULL), true);
+	cr_expect_eq(named_lock_reclaim(runtime, "db", "stale", NULL), false);
+	cr_expect_eq(count(locks_list, "db"), 1);
+}
+
 Test(locks, nothing_is_granted_during_an_operation) {
 	cr_assert_eq(operation_lock_take(runtime, "db", NULL), 0);
 	cr_expect_eq(operation_lock_take(runtime, "db", NULL), -EEXIST);

@@ -138,7 +138,6 @@ Test(generation, a_faulty_global_file_is_refused_even_without_services) {
 		{ "defaults: {interval: 1s}", "defaults.interval: unknown key" },
 		{ "defaults: {policy: {cooldown: 5}}", "sermo.yml:1: defaults.policy.cooldown: " },
 		{ "defaults: {variables: {date: x}}", "reserved" },
-		{ "web: {port: 80}", "not supported" },
 	};
 
 	for (size_t i = 0; i < COUNT(rows); i++) {
@@ -146,13 +145,6 @@ Test(generation, a_faulty_global_file_is_refused_even_without_services) {
 		cr_expect_null(load(), "%s", rows[i][0]);
 		expect_contains(test_errors(), rows[i][1]);
 	}
-}
-
-Test(generation, what_is_not_built_never_passes_in_silence) {
-	static const char *const keys[] = { "control: {type: docker, container: a}", "buttons: {}" };
-
-	for (size_t i = 0; i < COUNT(keys); i++)
-		expect_contains(errors_of_service(keys[i]), "not supported by this version");
 }
 
 Test(generation, no_error_repeats_a_value_from_the_environment) {
@@ -236,4 +228,46 @@ Test(generation, a_value_whose_secret_may_not_be_read_is_not_judged) {
 
 	load_without_secrets("", false);
 	expect_contains(test_errors(), "sermo.env: cannot be read: Permission denied");
+}
+
+Test(generation, control_names_a_container_or_a_domain_in_place_of_a_unit) {
+	const ServiceSpec *spec =
+		load_service("control: {type: docker, container: db}\nprocesses: {p: {exe: /bin/a}}");
+
+	cr_expect(streq(spec->unit, "db") && streq(control_backend_name(spec->control), "docker"));
+	cr_expect_eq(spec->checks.count, 1, "it has stale-binary, but no strays");
+	spec = load_service(
+		"control: {type: libvirt, domain: a vm, uuid: 6695eb01-f6a4-8304-79aa-97f2502e193f}");
+	cr_expect(streq(spec->unit, "a vm") && spec->control->action.privilege == PRIVILEGE_HOST);
+	spec = load_service("control: {type: libvirt, domain: a, host: far}");
+	cr_expect_eq(spec->control->action.privilege, PRIVILEGE_NETWORK);
+}
+
+#define CONTAINER "control: {type: docker, container: a}\n"
+#define REMEDY(action)                                                                                       \
+	"rules: {r: {type: remediation, if: {service: {state: paused}}, then: {action: " action "}}}"
+
+Test(generation, control_refuses_what_could_not_work) {
+	static const char *const rows[][2] = {
+		{ "control: docker", "expected a mapping" },
+		{ "control: {type: mount}", "expected 'type: docker' or 'type: libvirt'" },
+		{ "control: {type: docker}", "'container' is required" },
+		{ "control: {type: docker, container: ../info}", "expected a letter or digit" },
+		{ "control: {type: docker, container: a, port: 1}", "needs 'host'" },
+		{ "control: {type: docker, container: a, host: b, socket: /c}", "exclude each other" },
+		{ "control: {type: docker, container: a, optional: true}", "a key of a check" },
+		{ "control: {type: libvirt, domain: a, uuid: 12}", "expected a UUID" },
+		{ "control: {type: libvirt, domain: a, uri: 'qemu+ext:///system?command=/bin/x'}",
+		  "DRIVER:///PATH" },
+		{ "control: {type: libvirt, domain: a, uri: 'qemu:///system?socket=/x'}", "DRIVER:///PATH" },
+		{ "control: {type: libvirt, domain: ../a}", "without a slash" },
+		{ CONTAINER "restart_policy: {mode: native}", "only 'staged' works" },
+		{ CONTAINER "also_service: b", "use also_apply" },
+		{ CONTAINER "reload: {signal: HUP}", "cannot be reloaded" },
+		{ CONTAINER REMEDY("reload"), "cannot be reloaded" },
+		{ REMEDY("resume"), "only a container or a virtual machine" },
+	};
+
+	for (size_t i = 0; i < COUNT(rows); i++)
+		expect_contains(errors_of_service(rows[i][0]), rows[i][1]);
 }

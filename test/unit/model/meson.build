@@ -1,6 +1,7 @@
 uses = [model, declare_dependency(compile_args: '-DSHIPPED_CATALOG="@0@"'.format(meson.project_source_root() / 'catalog'))]
 sources = files(
   'apps.c',
+  'buttons.c',
   'catalog.c',
   'checks.c',
   'fixture.c',
@@ -13,4 +14,5 @@ sources = files(
   'saved-files.c',
   'view.c',
   'watches.c',
+  'web.c',
 )

@@ -58,13 +58,15 @@ static void edit_into_log(const char *sql) {
 
 static void ruin_table(const char *table) {
 	int64_t page = 0;
+	int64_t size = 0;
 
 	close_store();
+	parse_int(query(database_path(), "PRAGMA page_size"), &size);
 	parse_int(
 		query(database_path(), FORMAT("SELECT rootpage FROM sqlite_master WHERE name = '%s'", table)),
 		&page);
 	AUTO_CLOSE int fd = open(database_path(), O_WRONLY | O_CLOEXEC);
-	cr_assert_eq(pwrite(fd, repeat("garbage ", 512), 4096, (page - 1) * 4096), 4096);
+	cr_assert_eq(pwrite(fd, repeat("?", size), size, (page - 1) * size), size);
 }
 
 static void expect_refused_and_untouched(const char *cause) {

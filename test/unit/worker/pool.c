@@ -186,6 +186,16 @@ Test(pool, jobs_behind_a_hung_one_in_a_batch_move_on) {
 	cr_expect(hung->pending);
 }
 
+Test(pool, a_crowd_of_prompt_jobs_starts_with_one_worker_and_spreads_when_they_hang) {
+	for (int i = 0; i < 200; i++)
+		submit(i < 24 ? "hang" : "identify", PACE_PROMPT);
+	RUN_LOOP_UNTIL(pool_count_workers(pool) > 0);
+	cr_expect_eq(pool_count_workers(pool), 1);
+
+	for (size_t i = 24; i < calls.count; i++)
+		await_worker(calls.items[i]);
+}
+
 Test(pool, a_cancelled_job_is_never_heard_of_and_still_times_out) {
 	pending_cancel(&submit("identify", PACE_UNKNOWN)->pending);
 	test_run_loop_once();

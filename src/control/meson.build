@@ -1,0 +1,7 @@
+uses = [check]
+sources = files(
+  'controller.c',
+  'job.c',
+  'list.c',
+  'state.c',
+)

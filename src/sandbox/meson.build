@@ -1,0 +1,2 @@
+uses = [base, libseccomp]
+sources = files('filter.c', 'memory.c')

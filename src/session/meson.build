@@ -1,0 +1,7 @@
+uses = [check]
+sources = files(
+  'jobs.c',
+  'multiplexed.c',
+  'session.c',
+  'ssh.c',
+)

@@ -1,0 +1,5 @@
+uses = [base]
+sources = files(
+  'output.c',
+  'table.c',
+)

@@ -1,0 +1,2 @@
+uses = [sandbox, threads]
+sources = files('filter.c')

@@ -1,0 +1,2 @@
+uses = [web]
+sources = files('health.c')
