@@ -8,6 +8,7 @@
 /* A shorter password turns up in other text by chance, and masking it there would give it away. */
 #define RECOGNISABLE_LENGTH 6
 #define WORD_LENGTH_MAX 64
+#define PROGRAM_POSITION_MAX 32
 
 /* What a value's place says about it. */
 typedef enum Secrecy {
@@ -42,6 +43,60 @@ bool names_a_secret(const char *name) {
 		if (strcasestr(name, *part))
 			return true;
 	return streq(name, "pass") || ends_with(name, "_pass");
+}
+
+/* A short option that takes a password, for the programs that have `program` in their path. */
+typedef struct PasswordOption {
+	const char *program;
+	const char *option;
+	bool is_always_joined; /* what follows a bare "-p" is the database */
+} PasswordOption;
+
+static const PasswordOption password_options[] = {
+	{ "mysql", "-p", .is_always_joined = true },
+	{ "maria", "-p", .is_always_joined = true },
+	{ "mongo", "-p" },
+	{ "sshpass", "-p" },
+	{ "redis-cli", "-a" },
+	{ "valkey-cli", "-a" },
+	{ "ldap", "-w" },
+	{ "mosquitto_", "-P" },
+	{ "ipmitool", "-P" },
+};
+
+/* It may stand behind `sudo`, `timeout` or the like. */
+static bool follows_program(const Strings *argv, size_t position, const char *program) {
+	for (size_t i = 0; i < MIN(position, PROGRAM_POSITION_MAX); i++)
+		if (strstr(argv->items[i], program))
+			return true;
+	return false;
+}
+
+/* As curl's "-u USER:PASSWORD". */
+static bool is_login(const char *before, const char *argument) {
+	bool names_user = streq(before, "-u") || streq(before, "--user") || after_prefix(argument, "-u") ||
+			  after_prefix(argument, "--user=");
+
+	return names_user && strchr(argument, ':');
+}
+
+bool argument_is_password(const Strings *argv, size_t position) {
+	const char *argument = argv->items[position];
+	const char *before = position > 0 ? argv->items[position - 1] : "";
+
+	if (before[0] == '-' && !strchr(before, '=') && names_a_secret(before) && argument[0] != '-')
+		return true;
+	if (is_login(before, argument))
+		return true;
+	for (const PasswordOption *known = password_options;
+	     known < password_options + COUNT(password_options); known++) {
+		bool is_joined = !is_empty(after_prefix(argument, known->option));
+		bool is_apart = !known->is_always_joined && streq(before, known->option);
+
+		if ((is_joined || is_apart) && follows_program(argv, position, known->program))
+			return true;
+	}
+	return false;
 }
 
 static Secrecy secrecy_of(const Node *scalar) {
@@ -87,19 +142,25 @@ static void note_variables(Masker *masker, const char *written, size_t length) {
 	free(placeholders_expand(part, note_variable, masker));
 }
 
-/* As "--password", whose value is the next argument. */
-static bool announces_secret(const Node *item) {
-	return !item->key && item->text && item->text[0] == '-' && !strchr(item->text, '=') &&
-	       names_a_secret(item->text);
+/* Any list may be a command. */
+static void hide_password_arguments(Masker *masker, Node *list) {
+	AUTO(strings_clear) Strings argv = {};
+
+	NODE_FOR_EACH (item, list) {
+		strings_add(&argv, item->kind == NODE_SCALAR ? item->text : "");
+		if (!argument_is_password(&argv, argv.count - 1))
+			continue;
+		item->hidden = true;
+		if (item->written)
+			note_variables(masker, item->written, strlen(item->written));
+	}
 }
 
 static void collect(Masker *masker, Node *node) {
-	NODE_FOR_EACH (child, node) {
-		if (announces_secret(child) && node_is(child->next, NODE_SCALAR) &&
-		    child->next->text[0] != '-')
-			child->next->hidden = true;
+	if (node->kind == NODE_LIST)
+		hide_password_arguments(masker, node);
+	NODE_FOR_EACH (child, node)
 		collect(masker, child);
-	}
 	if (node->kind != NODE_SCALAR)
 		return;
 

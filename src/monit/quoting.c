@@ -73,19 +73,10 @@ bool text_holds_secret(const char *text) {
 static bool is_password_option(const char *option, const char *value) {
 	int64_t number;
 
-	if (streq(option, "-u") || streq(option, "--user"))
-		return strchr(value, ':');
 	if (!streq(option, "-p") && !streq(option, "-P") && !streq(option, "-a"))
 		return false;
 	return !strchr("/-", value[0]) &&
 	       (streq(option, "-a") || parse_int(value, &number) < 0 || number > UINT16_MAX);
-}
-
-static bool follows(const Strings *argv, size_t position, const char *program) {
-	for (size_t i = 0; i < position; i++)
-		if (strstr(argv->items[i], program))
-			return true;
-	return false;
 }
 
 /* As in "redis-cli AUTH PASSWORD", or a header that its blanks have split. */
@@ -102,17 +93,11 @@ bool argument_holds_secret(const Strings *argv, size_t position) {
 	const char *argument = argv->items[position];
 	const char *before = position > 0 ? argv->items[position - 1] : "";
 
-	if (text_holds_secret(argument) || is_password_option(before, argument))
+	if (argument_is_password(argv, position) || text_holds_secret(argument))
 		return true;
-	if (follows_login_word(argv, position) || (streq(before, "-w") && follows(argv, position, "/ldap")))
+	if (is_password_option(before, argument) || follows_login_word(argv, position))
 		return true;
-	if (before[0] == '-' && !strchr(before, '=') && is_name_of_secret(before, before + strlen(before)))
-		return true;
-	if (after_prefix(argument, "-u") || after_prefix(argument, "--user="))
-		return strchr(argument, ':');
-	return after_prefix(argument, "-p") && argument[2] &&
-	       (follows(argv, position, "mysql") || follows(argv, position, "maria") ||
-		follows(argv, position, "sshpass"));
+	return before[0] == '-' && !strchr(before, '=') && is_name_of_secret(before, before + strlen(before));
 }
 
 char quote_left_open(const char *argument, char open) {

@@ -87,6 +87,11 @@ Test(view, masks_secrets_wherever_they_end_up) {
 		"{x-p: &p s3cr3t, checks: {r: {type: redis, password: *p}, e: {type: command, command: [/e, "
 		"*p]}}}",
 		"checks: {e: {type: command, command: [/e, --password, s3c]}}",
+		"{variables: {v: s3c}, checks: {e: {type: command, command: [/e, --password, '${v}']}}}",
+		"checks: {e: {type: command, command: [/usr/bin/mysqladmin, -ps3c, ping]}}",
+		"{variables: {v: s3c}, checks: {e: {type: command, command: [/bin/mariadb, '-p${v}']}}}",
+		"checks: {e: {type: command, command: [/bin/timeout, 5, redis-cli, -a, s3c, ping]}}",
+		"checks: {e: {type: command, command: [/bin/curl, -u, 'me:s3c', 'http://a/']}}",
 		"checks: {e: {type: command, command: [/e], env: {A: s3c}}}",
 		"checks: {h: {type: http, url: 'http://s3c:s3c@a/?token=s3c&b=1'}}",
 		"checks: {" ECHO("--password=a&b s3c") "}",
@@ -110,10 +115,15 @@ Test(view, leaves_the_rest_readable) {
 	test_write("services/web.yml", "variables: {port: 81, password: '', password_file: /etc/p}\n"
 				       "checks:\n"
 				       "  token: {type: http, url: 'http://u:p@a:${port}/?token=t&b=1'}\n"
-				       "  e: {type: command, command: [/e], env: {PORT: '${port}'}}\n");
+				       "  e: {type: command, command: [/e], env: {PORT: '${port}'}}\n"
+				       "  m: {type: command, command: [/bin/mysql, -p, shop]}\n"
+				       "  s: {type: command, command: [/bin/ss, -a, -pnt, -u, dport]}\n");
 	const char *text = show("web");
 
 	expect_contains(text, "\"http://***@a:81/?token=***&b=1\"");
 	expect_contains(text, "password: \"\"");
 	expect_contains(text, "password_file: /etc/p");
+	expect_contains(text, "shop");
+	expect_contains(text, "-pnt");
+	expect_contains(text, "dport");
 }
