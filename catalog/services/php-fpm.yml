@@ -56,8 +56,7 @@ x-pool: &pool
       gentoo: /etc/php/fpm-php${version}${sep}${instance}/fpm.d/www.conf
       default: /etc/php${version}${sep}${instance}/php-fpm.d/www.conf
 
-# The probes follow the pool `www`. Without `ping.path` it answers "not found", which shows that it is alive
-# and never restarts it. So the pings do not count toward its state.
+# The probes follow the pool `www`. Without `ping.path` it answers "not found", which shows that it is alive.
 watches:
   restart-if-stopped:
     check: {type: service, expect: active}
@@ -65,12 +64,12 @@ watches:
     then: {action: restart}
   restart-if-socket-failed:
     enable_if: {<<: *pool, matches: '^/[\w./-]+$'}
-    check: {type: fpm, socket: "${socket}", status_path: "${status_path}", reports: value}
+    check: {type: fpm, socket: "${socket}", status_path: "${status_path}", require_pong: false}
     for: {cycles: 3}
     then: {action: restart}
   fpm:
     enable_if: &on-tcp {<<: *pool, matches: '^([^/]+:)?\d+$'}
-    check: {type: fpm, host: "${host}", port: "${port}", status_path: "${status_path}", reports: value}
+    check: {type: fpm, host: "${host}", port: "${port}", status_path: "${status_path}", require_pong: false}
     for: {cycles: 3}
     then: {action: restart}
   tcp:

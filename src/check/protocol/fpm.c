@@ -31,6 +31,7 @@ enum {
 typedef struct FpmConfig {
 	ProbeConfig probe;
 	const char *status_path;
+	bool require_pong;
 } FpmConfig;
 
 static const char *const reported[] = {
@@ -56,12 +57,17 @@ static const Field fields[] = {
 	PROBE_TLS_FIELDS,
 	{ FIELD(FpmConfig, status_path, path),
 	  .doc = "The pool's `pm.status_path`. Without it, only `ping` is reported." },
+	{ FIELD(FpmConfig, require_pong, boolean), .fallback = "true",
+	  .doc = "With false, a pool passes that answers without pong, as one without `ping.path` does." },
 	{},
 };
 
 static void validate(Parser *parser, const Node *node, void *settings) {
 	const FpmConfig *config = settings;
 
+	if (!config->require_pong && config->probe.expect.count > 0)
+		parser_error(parser, node,
+			     "'expect' needs 'require_pong', since a pool reports nothing without it");
 	if (config->status_path && strlen(config->status_path) > STATUS_PATH_MAX)
 		parser_error(parser, node, "'status_path' is longer than %d bytes", STATUS_PATH_MAX);
 	FOR_EACH (expected, config->probe.expect)
@@ -157,10 +163,12 @@ static const char *page_body(const Buffer *page) {
 	return gap ? gap + strlen("\r\n\r\n") : "";
 }
 
-static bool ping(Connection *connection, bool is_last, CheckResult *result) {
+/* Returns whether it answered pong. If not, `result` is concluded. */
+static bool ping(const FpmConfig *config, Connection *connection, CheckResult *result) {
+	CheckStatus without_pong = config->require_pong ? CHECK_REFUSED : CHECK_OK;
 	AUTO(buffer_clear) Buffer page = {};
 
-	if (send_request(connection, "/ping", "", is_last, result) < 0 ||
+	if (send_request(connection, "/ping", "", !config->status_path, result) < 0 ||
 	    read_page(connection, &page, result) < 0)
 		return false;
 	if (strstr(page_body(&page), "pong"))
@@ -169,10 +177,11 @@ static bool ping(Connection *connection, bool is_last, CheckResult *result) {
 	/* A pool as it is installed has no such page. Its worker has answered, and a restart adds none. */
 	if (after_prefix(buffer_text(&page), "Status: 404") ||
 	    after_prefix(buffer_text(&page), "Status: 403"))
-		check_conclude(result, CHECK_REFUSED, "%s has no /ping; set 'ping.path = /ping' in the pool",
+		check_conclude(result, without_pong,
+			       "%s answers, but has no /ping; set 'ping.path = /ping' in the pool",
 			       connection->peer.name);
 	else if (*page_body(&page) && !after_prefix(buffer_text(&page), "Status: "))
-		check_conclude(result, CHECK_REFUSED,
+		check_conclude(result, without_pong,
 			       "%s answers /ping, but not with pong; see the pool's 'ping.response'",
 			       connection->peer.name);
 	else
@@ -200,7 +209,7 @@ static void exchange(const void *settings, Connection *connection, CheckResult *
 	const FpmConfig *config = settings;
 	AUTO(buffer_clear) Buffer page = {};
 
-	if (!ping(connection, !config->status_path, result))
+	if (!ping(config, connection, result))
 		return;
 
 	if (config->status_path) {

@@ -228,7 +228,9 @@ def test_fpm(host):
         assert all(data[name].isdigit() for name in counters.split())
 
         assert "pool" not in host.assert_probe({"type": "fpm", "status_path": "/absent"}, "ok").data
-        host.assert_probe({"type": "fpm", "socket": "/run/php/php8.2-fpm.sock"}, "refused", "ping.path")
+        stock_pool = {"type": "fpm", "socket": "/run/php/php8.2-fpm.sock"}
+        host.assert_probe(stock_pool, "refused", "ping.path")
+        host.assert_notices_freeze({**stock_pool, "require_pong": False}, "php8.2-fpm")
 
 
 @pytest.mark.meets("rpcbind", server="rpcbind")

@@ -61,6 +61,7 @@ Test(binary_protocols, refuse_keys_that_cannot_work) {
 		{ "type: ldap, password: x", "needs both" },
 		{ FORMAT("type: mqtt, password: %s", repeat("x", 65536)), "at most 65535 bytes" },
 		{ "type: fpm, expect: {pool: www}", "only with 'status_path'" },
+		{ "type: fpm, require_pong: false, expect: {ping: pong}", "needs 'require_pong'" },
 		{ FORMAT("type: fpm, status_path: %s", repeat("/x", 600)), "longer than" },
 		{ "type: libvirt, query: 'qemu+ssh://other/system'", "must be DRIVER:///system" },
 		{ "type: libvirt, query: 'qemu:///session'", "must be DRIVER:///system" },
