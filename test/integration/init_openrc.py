@@ -66,6 +66,8 @@ def start_lines(unit, settings):
     program, _, arguments = line.partition(" ")
     lines = [f"command={Path('/usr/bin', program)}", f"command_args={shlex.quote(arguments)}"]
     lines += [f"pidfile=/run/unit-{unit}.pid"]
+    if "WorkingDirectory" in settings:
+        lines += [f"directory={settings.pop('WorkingDirectory')}"]
     if settings.pop("Restart", "no") == "always":
         # It counts in whole seconds.
         delay = {"1h": 3600, "100ms": ""}[settings.pop("RestartSec", "100ms")]
