@@ -13,6 +13,7 @@ pytestmark = pytest.mark.any_init
 
 MANUAL = (CHECKOUT / "docs/monit.md").read_text()
 SPLIT, INSTALL, END_DRY_RUN = map(textwrap.dedent, re.findall(r"```sh\n(.*?) *```", MANUAL, re.DOTALL))
+START_UNDER_OPENRC = re.search("Under OpenRC, `(.*?)`", MANUAL)[1]
 
 SHOP = f"""
     set daemon 1
@@ -39,7 +40,10 @@ def debians_files(tmp_path):
 def follow_the_manual(host):
     """Returns what the import said on stderr."""
     host.sh(f"cd {SCRATCH}; rm -rf draft /etc/sermo/services/* /etc/sermo/watches\n{SPLIT}")
-    host.sh(f"cd {SCRATCH}\n{INSTALL}", input="y\n")
+    install = INSTALL
+    if host.init.name == "openrc":
+        install = INSTALL.replace("sermoctl daemon reload", START_UNDER_OPENRC)
+    host.sh(f"cd {SCRATCH}\n{install}", input="y\n")
     return host.read(f"{SCRATCH}/notes.txt")
 
 
