@@ -12,7 +12,7 @@ static void set_text_if_any(json_t *object, const char *key, const char *text) {
 		json_object_set_new(object, key, json_string(clean));
 }
 
-static char *event_line(const Event *event) {
+static json_t *event_object(const Event *event) {
 	json_t *object = json_object();
 
 	json_object_set_new(object, "id", json_integer(event->id));
@@ -28,17 +28,10 @@ static char *event_line(const Event *event) {
 	if (event->has_caller)
 		json_object_set_new(object, "caller_uid", json_integer(event->caller_uid));
 	set_text_if_any(object, "output", event->output);
-
-	char *line = json_dumps(object, JSON_COMPACT);
-	json_decref(object);
-	if (!line)
-		out_of_memory();
-	return line;
+	return object;
 }
 
 void event_file_append(LogFile *file, const Event *event) {
-	AUTO_FREE char *line = file->lines ? event_line(event) : NULL;
-
-	if (line)
-		line_file_append(file->lines, line);
+	if (file->lines)
+		log_file_write(file, event_object(event));
 }

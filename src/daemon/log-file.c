@@ -30,13 +30,20 @@ void log_file_clear(LogFile *file) {
 	free(MOVE(file->path));
 }
 
+void log_file_write(LogFile *file, json_t *object) {
+	AUTO_FREE char *line = json_dumps(object, JSON_COMPACT);
+
+	json_decref(object);
+	if (!line)
+		out_of_memory();
+	if (file->lines)
+		line_file_append(file->lines, line);
+}
+
 void log_file_append(LogFile *file, json_t *members) {
 	json_t *object = json_pack("{ss}", "time", format_timestamp(clock_wall()).text);
 
 	json_object_update(object, members);
-	AUTO_FREE char *line = json_dumps(object, JSON_COMPACT);
-	if (line && file->lines)
-		line_file_append(file->lines, line);
 	json_decref(members);
-	json_decref(object);
+	log_file_write(file, object);
 }

@@ -18,5 +18,7 @@ typedef struct LogFile {
 /* NULL turns it off. Returns whether that was a change. */
 bool log_file_set_path(LogFile *file, const char *path);
 void log_file_clear(LogFile *file);
+/* Takes the object, and writes it as it is. */
+void log_file_write(LogFile *file, json_t *object);
 /* Takes the object, and puts the time before its members. */
 void log_file_append(LogFile *file, json_t *members);
