@@ -260,15 +260,17 @@ static const Metric *find_metric(Call *call, const Request *request) {
 	return NULL;
 }
 
+/* For a watch and for sermod itself, which have no checks to choose from. */
+static const Option checkless_metric_options[] = {
+	{ "metric", 's', offsetof(Request, metric) },
+	{ "since_usec", 't', offsetof(Request, since) },
+	{},
+};
+
 static void get_watch_metric_series(Call *call) {
-	static const Option options[] = {
-		{ "metric", 's', offsetof(Request, metric) },
-		{ "since_usec", 't', offsetof(Request, since) },
-		{},
-	};
 	Request request;
 
-	if (!read_request(call, options, &request))
+	if (!read_request(call, checkless_metric_options, &request))
 		return;
 	const char *datum = streq(request.metric ?: "latency", "latency") ? NULL : request.metric;
 	const SeriesName series = { datum ? SERIES_VALUE : SERIES_SERVICE, key_of(call), datum };
@@ -299,14 +301,9 @@ static void get_metric_series(Call *call) {
 }
 
 static void get_own_metric_series(Call *call) {
-	static const Option options[] = {
-		{ "metric", 's', offsetof(Request, metric) },
-		{ "since_usec", 't', offsetof(Request, since) },
-		{},
-	};
 	Request request;
 
-	if (!read_request(call, options, &request))
+	if (!read_request(call, checkless_metric_options, &request))
 		return;
 	for (const Metric *metric = metrics; metric < metrics + COUNT(metrics); metric++) {
 		if (metric->of_check || metric->series == SERIES_SERVICE ||
