@@ -6,6 +6,7 @@
 #include "openrc/launch.h"
 
 #define DAEMON_POLL (20 * MSEC)
+#define OTHER_START_POLL (100 * MSEC)
 
 typedef struct Job {
 	Pending pending;
@@ -13,6 +14,7 @@ typedef struct Job {
 	Trail *trail;
 	JobVerb verb;
 	bool is_running;
+	bool follows_other_start;
 	char *failure;
 	Timer *timer;
 	Pending *reading;
@@ -77,6 +79,22 @@ static void on_read_after_start(Reading *reading, void *userdata) {
 		finish(job);
 }
 
+/* As under systemd, a start that meets another one ends as that one does. */
+static void on_read_during_other_start(Reading *reading, void *userdata) {
+	Job *job = userdata;
+
+	job->reading = NULL;
+	if (!reading->unit.answered || reading->unit.has_job) {
+		timer_set(job->timer, clock_now() + OTHER_START_POLL);
+		return;
+	}
+	bool has_succeeded = reading->unit.status == UNIT_ACTIVE || reading->awaits_daemon;
+	job->follows_other_start = false;
+	job->ended_at = clock_now();
+	replace_string(&job->failure, has_succeeded ? NULL : xstrdup("someone else had begun to start it"));
+	on_read_after_start(reading, job);
+}
+
 /* A stop may fail after it has ended the daemon, or, on Debian, because that had crashed before. */
 static void on_read_after_failed_stop(Reading *reading, void *userdata) {
 	Job *job = userdata;
@@ -91,7 +109,9 @@ static void conclude(void *userdata) {
 	Job *job = userdata;
 	bool has_run = job->done && job->ended_at > 0;
 
-	if (has_run && plans[job->verb].starts && !job->failure)
+	if (has_run && job->follows_other_start)
+		job->reading = openrc_read(job->openrc, job->trail, on_read_during_other_start, job);
+	else if (has_run && plans[job->verb].starts && !job->failure)
 		job->reading = openrc_read(job->openrc, job->trail, on_read_after_start, job);
 	else if (has_run && plans[job->verb].stops && !plans[job->verb].starts && job->failure)
 		job->reading = openrc_read(job->openrc, job->trail, on_read_after_failed_stop, job);
@@ -119,6 +139,13 @@ static char *describe_failure(int status, const char *output) {
 	return buffer_take(&text);
 }
 
+/* Its exit status does not tell that from a failure. */
+static bool met_other_start(const Job *job, const char *output) {
+	AUTO_FREE char *refusal = xformat("WARNING: %s is already starting", job->trail->unit);
+
+	return job->verb == JOB_START && strstr(output, refusal);
+}
+
 static void on_script_done(int status, const char *output, void *userdata) {
 	Job *job = userdata;
 	Trail *trail = job->trail;
@@ -136,6 +163,7 @@ static void on_script_done(int status, const char *output, void *userdata) {
 	job->is_running = false;
 	job->ended_at = clock_now();
 	job->failure = status == 0 ? NULL : describe_failure(status, output);
+	job->follows_other_start = job->failure && met_other_start(job, output);
 	conclude(job);
 }
 

@@ -153,11 +153,12 @@ def test_a_crash_an_exit_or_a_restart_is_no_administrators_stop(host):
     add_units(host, crashed={}, exited={}, restarted={}, botched={"ExecStartPre": fails_once})
     supervise(host, crashed=kept_up(), exited=kept_up(), restarted=kept_up(), botched=kept_up())
 
-    host.run("kill", "-KILL", host.main_pid("crashed"))
-    host.run("kill", "-TERM", host.main_pid("exited"))
+    # These come first, since OpenRC's restart would also start whatever Sermo has just stopped.
     host.init.restart("restarted")
     host.set_flag("broken")
     host.init.restart("botched", status=1)
+    host.run("kill", "-KILL", host.main_pid("crashed"))
+    host.run("kill", "-TERM", host.main_pid("exited"))
 
     for name in ("crashed", "exited", "botched"):
         wait_for_restart(host, name)

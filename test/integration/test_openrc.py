@@ -39,6 +39,12 @@ if pty.fork()[0] == 0:
 signal.pause()
 """
 
+# It comes first in the PATH that sermod gives its commands. An init script names the real one.
+LATE_LAUNCHER = f"""#!/bin/sh
+{stall("launch")}
+exec /sbin/openrc-run "$@"
+"""
+
 FILL_LOG_QUEUE = """
 import contextlib, socket
 with contextlib.suppress(BlockingIOError):
@@ -274,6 +280,44 @@ def test_a_start_brings_up_what_it_needs_and_a_native_restart_spares_its_depende
     host.sermoctl("restart", "db")
     assert take_trail(host) == ["stop db", "start db"]
     assert active_states(host, "db", "web") == ["active", "active"]
+
+
+def lose_the_race_to_start(host, unit):
+    """Has someone else begin the start just before Sermo's command does. Returns sermoctl's process."""
+    launcher = host.file("/usr/local/sbin/openrc-run")
+    launcher.write_text(LATE_LAUNCHER)
+    launcher.chmod(0o755)
+
+    command = host.spawn("sermoctl", "start", unit)
+    host.wait_for_flag("launch-reached")
+    host.init.start(unit, wait=False)
+    host.wait_for_flag("start-reached")
+    host.set_flag("launch-released")
+    wait_until(lambda: f"{unit} is already starting" in host.init.whole_log(), "OpenRC to refuse")
+    host.wait_for_cycles("clock")
+    return command
+
+
+def test_a_start_that_someone_else_began_first_is_followed_to_its_end(host):
+    add_units(host, start=False, app={"ExecStartPre": stall("start")})
+    supervise(host, app=HOURLY)
+    command = lose_the_race_to_start(host, "app")
+
+    host.set_flag("start-released")
+
+    host.finish(command)
+    host.wait_for_event(f"running as pid {host.main_pid('app')}", service="app", action="start", result="ok")
+    assert take_trail(host) == ["start app"]
+
+
+def test_a_start_that_someone_else_began_first_may_still_fail(host):
+    add_units(host, start=False, app={"ExecStartPre": f"{stall('start')}; false"})
+    supervise(host, app=HOURLY)
+    command = lose_the_race_to_start(host, "app")
+
+    host.set_flag("start-released")
+
+    assert "(someone else had begun to start it) and is failed" in host.finish(command, status=2).stdout
 
 
 def test_a_start_that_fails_says_what_the_script_said(host):
