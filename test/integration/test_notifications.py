@@ -208,3 +208,17 @@ def test_a_unit_that_crashes_in_a_loop_is_reported_though_each_start_looks_well(
     add_units(host, start=False, db=looping)
     host.systemctl("restart", "db", status=None)
     wait_for_notice(host, "ops", "failed")
+
+
+def test_a_crash_loop_is_reported_though_the_unit_is_up_most_of_the_time(host):
+    open_inboxes(host, "ops")
+    add_units(host, db={})
+    supervise(host, db={"interval": "4s", "checks": {"up": {"type": "service", "expect": "active"}}})
+    looping = {"ExecStart": "/bin/sh -c 'sleep 1.3; false'", "Restart": "always", "RestartSec": "100ms"}
+    add_units(host, start=False, db=looping)
+    host.systemctl("restart", "db")
+    wait_for_notice(host, "ops", "failed")
+
+    add_units(host, start=False, db={"Restart": "always"})
+    host.systemctl("restart", "db")
+    wait_for_notice(host, "ops", "recovered")

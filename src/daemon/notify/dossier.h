@@ -20,7 +20,8 @@ typedef struct Dossier {
 	/* The herald's. */
 	usec_t failing_since; /* 0 once it has proved well */
 	unsigned n_failed_cycles;
-	usec_t well_since; /* 0 unless it is healthy */
+	bool is_cycle_undecided; /* the latest scheduled one */
+	usec_t well_since;       /* 0 unless it is healthy */
 	bool is_proven_well;
 	char *last_deed;
 	usec_t last_deed_at; /* wall clock */

@@ -10,6 +10,7 @@
 #include "store/outbox.h"
 
 #define FAILED_CYCLES_TO_TELL 2
+#define PROBATION_MAX (1 * MINUTE)
 #define STOPPED_QUIET (15 * MINUTE)
 /* A slow disk can stall and recover all day. */
 #define STORE_NEWS_GAP (1 * HOUR)
@@ -120,6 +121,7 @@ static void follow_health(Dossier *dossier) {
 	if (!service_is_monitored(service) || dossier->is_proven_well) {
 		dossier->failing_since = 0;
 		dossier->n_failed_cycles = 0;
+		dossier->is_cycle_undecided = false;
 	} else if (service->published.state == STATE_FAILED && dossier->failing_since == 0) {
 		dossier->failing_since = clock_now();
 	}
@@ -160,22 +162,45 @@ static void note_failed_check(Episode *episode, const Service *service) {
 		       position < 0 ? NULL : xstrdup(service->findings.items[position].result.output));
 }
 
+/* A unit that crashes in a loop may be on its way up, or just up, at every scheduled cycle. */
+static bool is_on_probation(const Dossier *dossier) {
+	const Service *service = dossier->service;
+	usec_t probation = MIN(service->spec->interval / 2, PROBATION_MAX);
+	bool is_young = service->unit.started_at > 0 && clock_now() < service->unit.started_at + probation;
+
+	return dossier->failing_since > 0 && service->published.state != STATE_FAILED &&
+	       (service->unit.in_transition || is_young);
+}
+
+/* Returns whether it has failed. One that decides nothing fails later, if the unit goes down again. */
+static bool judge_scheduled_cycle(Dossier *dossier) {
+	const Published *published = &dossier->service->published;
+
+	dossier->is_cycle_undecided = is_on_probation(dossier);
+	if (dossier->is_cycle_undecided)
+		return false;
+	dossier->is_proven_well |= published->healthy;
+	if (published->state != STATE_FAILED)
+		dossier->n_failed_cycles = 0;
+	return published->state == STATE_FAILED;
+}
+
+/* A cycle off the grid can follow another within moments, so it only settles an undecided one. */
+static bool judge_extra_cycle(Dossier *dossier) {
+	const Service *service = dossier->service;
+	bool is_down_again = service->published.state == STATE_FAILED && service->unit.status != UNIT_ACTIVE;
+
+	return is_down_again && MOVE(dossier->is_cycle_undecided);
+}
+
 void herald_note_cycle(Service *service, CycleKind kind) {
 	Dossier *dossier = dossier_of(service);
 
-	if (dossier && kind == CYCLE_GRID && service->published.healthy)
-		dossier->is_proven_well = true;
+	if (!dossier)
+		return;
+	bool has_failed = kind == CYCLE_GRID ? judge_scheduled_cycle(dossier) : judge_extra_cycle(dossier);
 	herald_follow(service, false);
-	/* A cycle off the grid can follow another within moments. */
-	if (!dossier || kind != CYCLE_GRID)
-		return;
-	if (service->published.state != STATE_FAILED) {
-		/* A unit that crashes in a loop is on its way up much of the time. */
-		if (!service->unit.in_transition)
-			dossier->n_failed_cycles = 0;
-		return;
-	}
-	if (++dossier->n_failed_cycles < FAILED_CYCLES_TO_TELL)
+	if (!has_failed || ++dossier->n_failed_cycles < FAILED_CYCLES_TO_TELL)
 		return;
 
 	AUTO_FREE char *message = xformat("failed: %s", service->published.reason ?: "it is not healthy");
