@@ -200,23 +200,22 @@ def test_the_panic_mode_that_follows_a_lost_database_silences_nothing(host):
     assert "Held back: panic mode is on" in wait_for_notice(host, "ops", "failed: check")["body"]
 
 
-def test_a_unit_that_crashes_in_a_loop_is_reported_though_each_start_looks_well(host):
+def begin_crash_loop(host, interval, lifetime, pause):
     open_inboxes(host, "ops")
     add_units(host, db={})
-    supervise(host, db={"interval": "1s", "checks": {"up": {"type": "service", "expect": "active"}}})
-    looping = {"ExecStart": "/bin/sh -c 'sleep 0.05; false'", "Restart": "always", "RestartSec": "700ms"}
+    supervise(host, db={"interval": interval, "checks": {"up": {"type": "service", "expect": "active"}}})
+    looping = {"ExecStart": f"/bin/sh -c 'sleep {lifetime}; false'", "Restart": "always", "RestartSec": pause}
     add_units(host, start=False, db=looping)
-    host.systemctl("restart", "db", status=None)
+    return host.systemctl("restart", "db", status=None)
+
+
+def test_a_unit_that_crashes_in_a_loop_is_reported_though_each_start_looks_well(host):
+    begin_crash_loop(host, interval="1s", lifetime="0.05s", pause="700ms")
     wait_for_notice(host, "ops", "failed")
 
 
 def test_a_crash_loop_is_reported_though_the_unit_is_up_most_of_the_time(host):
-    open_inboxes(host, "ops")
-    add_units(host, db={})
-    supervise(host, db={"interval": "4s", "checks": {"up": {"type": "service", "expect": "active"}}})
-    looping = {"ExecStart": "/bin/sh -c 'sleep 1.3; false'", "Restart": "always", "RestartSec": "100ms"}
-    add_units(host, start=False, db=looping)
-    host.systemctl("restart", "db")
+    assert begin_crash_loop(host, interval="4s", lifetime="1.3s", pause="100ms").returncode == 0
     wait_for_notice(host, "ops", "failed")
 
     add_units(host, start=False, db={"Restart": "always"})
